@@ -1,0 +1,33 @@
+# shellcheck shell=bash disable=SC2034  # The lists are read by the scripts that source this file.
+# The Debian packages that each job needs, and how they get installed.
+
+build_packages=(
+  g++ cmake make pkg-config libcli11-dev libfmt-dev libhwy-dev libopenexr-dev libpng-dev
+  libstb-dev libtiff-dev libtinyexr-dev nlohmann-json3-dev zlib1g-dev
+)
+test_packages=(
+  catch2 ninja-build pngcheck
+)
+lint_packages=(
+  clang-format clang-tidy libomp-dev shellcheck
+)
+
+# Installs those of the named packages that are missing. Without apt it only lists them.
+install_packages() {
+  if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    echo "This system has no apt. Install its equivalents of these Debian packages: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null |
+      grep -x installed >/dev/null || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  echo "Installing: ${missing[*]}" >&2
+  (($(id -u) == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}

@@ -1,0 +1,19 @@
+// Refusing work that cannot fit, before it starts.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace texkiln {
+
+/// Bytes that this process can still allocate: the least that the machine, the control group and
+/// the process's own limits allow.
+double available_memory();
+
+/// Throws a resource error that names `purpose` and both amounts, unless `bytes` are available.
+void require_memory(double bytes, std::string_view purpose);
+
+/// Such as "1.5 GiB".
+std::string format_bytes(double bytes);
+
+}  // namespace texkiln

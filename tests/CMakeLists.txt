@@ -1,0 +1,27 @@
+find_package(Catch2 REQUIRED)
+
+# Catch2's main, and what tests of every folder share.
+add_library(test_support STATIC support/main.cpp)
+texkiln_configure_target(test_support)
+target_compile_options(test_support PRIVATE -O0)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC Catch2::Catch2 texkiln_base)
+
+# Declares the tests of one folder as the program and the CTest test NAME_tests.
+#   texkiln_tests(NAME SOURCES file... LIBRARIES target...)
+function(texkiln_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "SOURCES;LIBRARIES")
+  add_executable(${name}_tests ${tests_SOURCES})
+  texkiln_configure_target(${name}_tests)
+  # Catch2's macros take the optimiser longer than the tests take to run.
+  target_compile_options(${name}_tests PRIVATE -O1)
+  target_compile_definitions(${name}_tests PRIVATE TEXKILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name}_tests PRIVATE test_support ${tests_LIBRARIES})
+  add_test(NAME ${name}_tests COMMAND ${name}_tests)
+endfunction()
+
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(folder IN LISTS folders)
+  cmake_path(GET folder PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,1 @@
+texkiln_tests(base SOURCES base_test.cpp)
