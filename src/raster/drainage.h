@@ -1,0 +1,44 @@
+// Where water goes: each cell sends all of its water to one of its eight neighbours, and so on to
+// an outlet. Erosion and flow maps both average many such networks, drawn with different seeds.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+#include "base/plane.h"
+#include "raster/terrain_grid.h"
+
+namespace texkiln {
+
+inline constexpr float kNoSea = -std::numeric_limits<float>::infinity();
+
+/// Cells are numbered along the rows, as in Plane::values.
+struct Drainage {
+  /// The neighbour that takes each cell's water. An outlet names itself.
+  std::vector<std::int32_t> receiver;
+  /// Every cell once, each before its receiver.
+  std::vector<std::int32_t> order;
+};
+
+struct Routing {
+  TerrainGrid grid;
+  float sea_level = kNoSea;
+  std::uint64_t seed = 0;
+};
+
+/// Routes water over `height` into `drainage`, whose memory is used again.
+///
+/// Outlets are the cells at or below the sea level and those on an edge that does not wrap; if
+/// there are none, the lowest cell is the outlet. A receiver is drawn from the lower neighbours,
+/// favouring the steep ones, since always taking the steepest rules lines along the grid. Water in
+/// a pit climbs to the lowest pass by the way that it would have run down from there.
+void route_water(const Plane& height, const Routing& routing, int threads, Drainage& drainage);
+
+/// For each cell, how many cells drain through it, itself included.
+void count_upstream(const Drainage& drainage, std::vector<std::int32_t>& counts);
+
+/// An upper bound on the memory of a Drainage and of making it.
+inline constexpr int kDrainageBytesPerCell = 72;
+
+}  // namespace texkiln

@@ -1,0 +1,35 @@
+// Erosion by rivers: branching valleys, sharp ridges, and sediment on the valley floors.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "base/plane.h"
+#include "raster/terrain_grid.h"
+
+namespace texkiln {
+
+/// Only the sea level has a unit, so the same settings suit any extent and any scale of height.
+struct ErosionSettings {
+  /// How long the rivers work, from 0 (no change) to 4.
+  double strength = 1;
+  /// How much of the eroded rock settles in fans and valley floors, from 0 (none) to 1.
+  double deposition = 0.5;
+  /// How much the slopes creep, from 0 (crisp gullies and ridges) to 1 (rounded hills).
+  double smoothing = 0.25;
+  /// Rivers end at this height. Ground at or below it is left alone, and none is cut below it.
+  std::optional<double> sea_level;
+  /// Chooses among equally likely courses for the rivers.
+  std::uint64_t seed = 0;
+};
+
+/// The eroded terrain, which stays within the lowest and highest of `height`. Water leaves by the
+/// sea and by edges that do not wrap; with neither, it gathers at the lowest ground. The large
+/// valleys are the same at any resolution, and a higher one adds smaller ones.
+Plane erode(const Plane& height, const TerrainGrid& grid, const ErosionSettings& settings,
+            int threads);
+
+/// The most memory that `erode` takes, with its result but not its input.
+int erosion_bytes_per_cell();
+
+}  // namespace texkiln

@@ -1,0 +1,81 @@
+#include "raster/resample.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+namespace texkiln {
+namespace {
+
+void add_tap(std::vector<Tap>& taps, int cell, double weight) {
+  const auto same =
+      std::find_if(taps.begin(), taps.end(), [cell](const Tap& tap) { return tap.cell == cell; });
+  if (same == taps.end()) {
+    taps.push_back({cell, weight});
+  } else {
+    same->weight += weight;
+  }
+}
+
+AxisFilter growing_filter(int from, int to, bool wrap) {
+  AxisFilter filter(to);
+  for (int i = 0; i < to; ++i) {
+    const double position = (i + 0.5) * from / to - 0.5;
+    const int cell = static_cast<int>(std::floor(position));
+    const double t = position - cell;
+    const double s = 1 - t;
+    const auto add = [&](int offset, double weight) {
+      if (weight != 0) add_tap(filter[i], cell_on_axis(cell + offset, from, wrap), weight);
+    };
+    add(-1, -0.5 * t * s * s);
+    add(0, s * (1 + t - 1.5 * t * t));
+    add(1, t * (1 + s - 1.5 * s * s));
+    add(2, -0.5 * s * t * t);
+  }
+  return filter;
+}
+
+AxisFilter filter_between(int from, int to, bool wrap) {
+  return to < from ? shrinking_filter(from, to, wrap) : growing_filter(from, to, wrap);
+}
+
+}  // namespace
+
+AxisFilter shrinking_filter(int from, int to, bool wrap) {
+  AxisFilter filter(to);
+  for (std::int64_t i = 0; i < to; ++i) {
+    // In these units an old cell is `to` long and a new one `from`, so overlaps are whole numbers.
+    const std::int64_t begin = i * from;
+    const std::int64_t end = begin + from;
+    for (std::int64_t cell = begin / to; cell * to < end; ++cell) {
+      const std::int64_t overlap = std::min(end, (cell + 1) * to) - std::max(begin, cell * to);
+      const double share = static_cast<double>(overlap) / from;
+      for (const int offset : {-1, 0, 1}) {
+        add_tap(filter[i], cell_on_axis(static_cast<int>(cell) + offset, from, wrap),
+                offset == 0 ? share / 2 : share / 4);
+      }
+    }
+  }
+  return filter;
+}
+
+Plane resample(const Plane& plane, int width, int height, const TerrainGrid& grid, int threads) {
+  const AxisFilter columns = filter_between(plane.width, width, grid.wrap_x);
+  const AxisFilter rows = filter_between(plane.height, height, grid.wrap_y);
+  Plane result(width, height);
+  for_each_row(width, height, threads, [&](int y) {
+    std::vector<double> line(plane.width);
+    for (const Tap& tap : rows[y]) {
+      const float* source = plane.row(tap.cell);
+      for (int x = 0; x < plane.width; ++x) line[x] += tap.weight * source[x];
+    }
+    for (int x = 0; x < width; ++x) {
+      double sum = 0;
+      for (const Tap& tap : columns[x]) sum += tap.weight * line[tap.cell];
+      result.at(x, y) = static_cast<float>(sum);
+    }
+  });
+  return result;
+}
+
+}  // namespace texkiln
