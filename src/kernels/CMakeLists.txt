@@ -1,5 +1,6 @@
 texkiln_layer(kernels
   SOURCES simd.cpp
+    checksum.cpp deflate_tokens.cpp png_filter.cpp quantize.cpp
   USES base)
 target_include_directories(texkiln_kernels SYSTEM PRIVATE ${TEXKILN_HIGHWAY_INCLUDE})
 # Compile the five targets of simd.h and no others. Highway's debug assertions would need libhwy.

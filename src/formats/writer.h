@@ -1,0 +1,69 @@
+// Writing a picture in any format: describe it, then feed the sink as base/band_sink.h says.
+#pragma once
+
+#include <memory>
+
+#include "base/band_sink.h"
+#include "formats/format.h"
+#include "formats/output_file.h"
+#include "kernels/simd.h"
+
+namespace texkiln {
+
+/// Never changes a sample. Only PNG, EXR and TIFF have a choice.
+enum class Compression { fast, small };
+
+/// Where a heightmap's pixels lie when they become vertices. As on the canvas, y and v grow down.
+struct MeshPlacement {
+  double x = 0;  ///< The first pixel, in world units.
+  double y = 0;
+  double pitch = 1;  ///< World units between pixels.
+  double u = 0;      ///< The first pixel's texture coordinates.
+  double v = 0;
+  double u_step = 0;
+  double v_step = 0;
+};
+
+struct ImageSpec {
+  Format format = Format::png;
+  PixelType type = PixelType::number;
+  /// Of the tiles that arrive. A mesh takes 4, whatever `type` says: the height in world units, and
+  /// then its normal as PixelType::normal defines it.
+  int channels = 1;
+
+  /// Of this mip level. A volume arrives as its slices stacked, in height·depth rows.
+  int width = 0;
+  int height = 0;
+  int depth = 1;
+
+  /// A chain takes one writer for each level, largest first, on one file. Each side halves from one
+  /// level to the next, rounding down, to no less than 1.
+  int mip_levels = 1;
+  int mip_level = 0;
+
+  int bits = 8;  ///< From resolve_bits.
+  /// The values that integers store as 0 and as their largest. They apply to numbers and data;
+  /// colours and normals have fixed encodings.
+  double low = 0;
+  double high = 1;
+
+  Compression compression = Compression::fast;
+  bool green_down = false;   ///< Negates the y of a normal. Other types and meshes are unchanged.
+  bool dither = false;       ///< For integer samples.
+  bool bottom_up = false;    ///< Each slice's last row first; only for headerless formats.
+  bool grey_as_rgb = false;  ///< Stores one channel three times.
+  Simd simd = Simd::scalar;
+  MeshPlacement mesh;
+};
+
+/// Throws a bad_input error if the format cannot hold the picture.
+void validate(const ImageSpec& spec);
+
+/// What the writer's `layout` would return. Validates.
+BandLayout layout_of(const ImageSpec& spec);
+
+/// Validates, and starts the file, which must outlive the writer. After the writer's `finish`, the
+/// caller closes and commits the file. Every writer's `pack` is that of Packer(spec).
+std::unique_ptr<BandSink> make_writer(const ImageSpec& spec, OutputFile& file);
+
+}  // namespace texkiln
