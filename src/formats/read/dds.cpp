@@ -1,0 +1,144 @@
+// Uncompressed DDS pictures and volumes with their mips, under the old header or the DX10 one.
+// The layout is that of Microsoft's DDS_HEADER, DDS_PIXELFORMAT and DDS_HEADER_DXT10.
+#include <algorithm>
+#include <bit>
+
+#include "base/error.h"
+#include "formats/read/packed.h"
+#include "formats/read/readers.h"
+
+namespace texkiln {
+namespace {
+
+struct Header {
+  std::uint32_t magic, size, flags, height, width, pitch, depth, mip_count;
+  std::array<std::uint32_t, 11> reserved;
+  std::uint32_t format_size, format_flags, four_cc, pixel_bits;
+  std::array<std::uint32_t, 4> masks;  ///< Red or grey, green, blue, alpha.
+  std::uint32_t caps, caps2, caps3, caps4, reserved2;
+};
+static_assert(sizeof(Header) == 128);
+
+struct Dx10Header {
+  std::uint32_t format, dimension, misc_flags, array_size, alpha_mode;
+};
+
+constexpr std::uint32_t kHasAlpha = 0x1 | 0x2;
+constexpr std::uint32_t kHasFourCc = 0x4;
+constexpr std::uint32_t kSignedMasks = 0x80000;
+constexpr std::uint32_t kCubeMap = 0x200;
+constexpr std::uint32_t kVolume = 0x200000;
+constexpr std::uint32_t kDx10 = 0x30315844;  // "DX10"
+constexpr std::uint32_t kDx10CubeMap = 0x4;
+constexpr std::uint32_t kDx10Volume = 4;
+
+struct Layout {
+  int channels = 0;
+  int bits = 0;
+  bool floats = false;
+  PixelOrder order;
+};
+
+struct NumberedLayout {
+  std::uint32_t dxgi;     ///< DXGI_FORMAT.
+  std::uint32_t four_cc;  ///< D3DFORMAT, or 0 where masks are used instead.
+  Layout layout;
+};
+
+constexpr PixelOrder kBgra = {4, {2, 1, 0, 3}};
+constexpr std::array<NumberedLayout, 18> kLayouts = {{
+    {2, 116, {4, 32, true, {4}}},
+    {6, 0, {3, 32, true, {3}}},
+    {10, 113, {4, 16, true, {4}}},
+    {11, 36, {4, 16, false, {4}}},
+    {16, 115, {2, 32, true, {2}}},
+    {28, 0, {4, 8, false, {4}}},
+    {29, 0, {4, 8, false, {4}}},
+    {34, 112, {2, 16, true, {2}}},
+    {35, 0, {2, 16, false, {2}}},
+    {41, 114, {1, 32, true, {1}}},
+    {49, 0, {2, 8, false, {2}}},
+    {54, 111, {1, 16, true, {1}}},
+    {56, 0, {1, 16, false, {1}}},
+    {61, 0, {1, 8, false, {1}}},
+    {87, 0, {4, 8, false, kBgra}},
+    {88, 0, {3, 8, false, kBgra}},
+    {91, 0, {4, 8, false, kBgra}},
+    {93, 0, {3, 8, false, kBgra}},
+}};
+
+std::optional<Layout> find_layout(std::uint32_t NumberedLayout::*numbering, std::uint32_t number) {
+  const auto* const found = std::ranges::find(kLayouts, number, numbering);
+  if (number == 0 || found == kLayouts.end()) return std::nullopt;
+  return found->layout;
+}
+
+/// Only channels that are all one byte or all two.
+std::optional<Layout> layout_from_masks(Header header) {
+  if ((header.format_flags & kSignedMasks) != 0 || header.pixel_bits > 32) return std::nullopt;
+  auto& masks = header.masks;
+  if ((header.format_flags & kHasAlpha) == 0) masks[3] = 0;
+  if (masks[1] == masks[0]) masks[1] = masks[2] = 0;  // Some tools give grey as three equal masks.
+  Layout layout;
+  for (const std::uint32_t mask : masks) {
+    if (mask == 0) continue;
+    if (layout.channels == 0) layout.bits = mask >> std::countr_zero(mask) == 0xFF ? 8 : 16;
+    const int offset = std::countr_zero(mask) / layout.bits;
+    layout.order.stride = static_cast<int>(header.pixel_bits) / layout.bits;
+    if (mask != ((1U << layout.bits) - 1) << (offset * layout.bits) ||
+        offset >= layout.order.stride || header.pixel_bits % layout.bits != 0) {
+      return std::nullopt;
+    }
+    layout.order.offsets[layout.channels++] = offset;
+  }
+  return layout.channels > 0 ? std::optional(layout) : std::nullopt;
+}
+
+}  // namespace
+
+std::unique_ptr<RowSource> open_dds(InputFile file) {
+  Header header{};
+  Dx10Header dx10{};
+  file.read(&header, sizeof header);
+  std::optional<Layout> layout;
+  if ((header.format_flags & kHasFourCc) == 0) {
+    layout = layout_from_masks(header);
+  } else if (header.four_cc == kDx10) {
+    file.read(&dx10, sizeof dx10);
+    layout = find_layout(&NumberedLayout::dxgi, dx10.format);
+  } else {
+    layout = find_layout(&NumberedLayout::four_cc, header.four_cc);
+  }
+  if (!layout) {
+    throw file.error(
+        "its pixels are block-compressed or of another unsupported kind; save it uncompressed, "
+        "with 8-bit, 16-bit or float channels");
+  }
+  if ((header.caps2 & kCubeMap) != 0 || (dx10.misc_flags & kDx10CubeMap) != 0 ||
+      dx10.array_size > 1) {
+    throw file.error("it is a cube map or an array; save each picture on its own");
+  }
+
+  const bool volume = (header.caps2 & kVolume) != 0 || dx10.dimension == kDx10Volume;
+  ImageInfo info{.width = file.checked_side(header.width),
+                 .height = file.checked_side(header.height),
+                 .channels = layout->channels,
+                 .type = layout->floats ? SampleType::floating : SampleType::unsigned_integer,
+                 .bits = layout->bits,
+                 .depth = volume ? file.checked_side(header.depth) : 1,
+                 .format = "DDS"};
+  const unsigned longest = std::max({info.width, info.height, info.depth});
+  if (header.mip_count > static_cast<unsigned>(std::bit_width(longest))) {
+    throw file.damaged("DDS", fmt::format("{} mip levels", header.mip_count));
+  }
+  info.mip_levels = std::max(1, static_cast<int>(header.mip_count));
+
+  double bytes = 0;
+  for (const Surface& surface : surfaces_of(info)) {
+    bytes += 1.0 * surface.width * surface.height * layout->order.stride * info.bits / 8;
+  }
+  if (bytes > static_cast<double>(file.size() - file.position())) throw file.truncated();
+  return open_packed(std::move(file), info, layout->order);
+}
+
+}  // namespace texkiln

@@ -1,0 +1,84 @@
+#include "formats/read/input_file.h"
+
+#include <cerrno>
+#include <system_error>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "formats/read/open_image.h"
+
+namespace texkiln {
+
+Error read_error(const std::filesystem::path& path, std::string_view cause) {
+  return bad_input("cannot read `{}`: {}", path.string(), cause);
+}
+
+void require_room(const std::filesystem::path& path, const ImageInfo& info, double sample_bytes) {
+  const double samples = static_cast<double>(info.row_samples()) * info.height;
+  if (samples > kMaxHeldSamples) {
+    throw read_error(path, fmt::format("at {} it has {:.0f} samples, and the limit is {:.0f}; "
+                                       "shrink it or cut it into tiles",
+                                       info.size_text(), samples, kMaxHeldSamples));
+  }
+  require_memory(samples * sample_bytes, fmt::format("reading `{}`", path.string()));
+}
+
+InputFile::InputFile(std::filesystem::path path) : path_(std::move(path)) {
+  using std::filesystem::file_type;
+  std::error_code code;
+  const file_type type = std::filesystem::status(path_, code).type();
+  if (type == file_type::not_found) throw error("there is no such file");
+  if (code) throw error(code.message());
+  if (type == file_type::directory) throw error("it is a folder; name an image in it");
+  if (type != file_type::regular) throw error("it is a pipe or device; save it to a file first");
+
+  file_.reset(std::fopen(path_.c_str(), "rb"));
+  if (!file_) throw error(std::generic_category().message(errno));
+  size_ = std::filesystem::file_size(path_, code);
+  if (code) throw error(code.message());
+  if (size_ == 0) throw error("the file is empty");
+}
+
+std::size_t InputFile::read_some(void* bytes, std::size_t count) noexcept {
+  const std::size_t got = std::fread(bytes, 1, count, file_.get());
+  if (got < count && std::ferror(file_.get()) != 0) read_errno_ = errno;
+  return got;
+}
+
+void InputFile::read(void* bytes, std::size_t count) {
+  if (read_some(bytes, count) < count) throw truncated();
+}
+
+std::string InputFile::head(std::size_t count) {
+  std::string bytes(std::min<std::uint64_t>(count, size_), '\0');
+  seek(0);
+  read(bytes.data(), bytes.size());
+  seek(0);
+  return bytes;
+}
+
+void InputFile::seek(std::uint64_t offset) noexcept {
+  fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET);
+}
+
+std::uint64_t InputFile::position() const noexcept { return ftello(file_.get()); }
+
+Error InputFile::truncated() const {
+  if (read_errno_ != 0) return error(std::generic_category().message(read_errno_));
+  return error(fmt::format("it is truncated, ending after {} bytes", size_));
+}
+
+Error InputFile::damaged(std::string_view format, std::string_view detail) const {
+  return error(fmt::format("the {} data is damaged, truncated or of an unsupported kind ({})",
+                           format, detail));
+}
+
+int InputFile::checked_side(std::int64_t pixels) const {
+  if (pixels < 1 || pixels > kMaxImageSide) {
+    throw error(
+        fmt::format("it has a side of {} pixels, and the limit is 1 to {}", pixels, kMaxImageSide));
+  }
+  return static_cast<int>(pixels);
+}
+
+}  // namespace texkiln

@@ -1,0 +1,58 @@
+// An image file being read, the errors that name it, and the limits that every reader applies.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "formats/read/row_source.h"
+#include "texkiln/error.h"
+
+namespace texkiln {
+
+/// "cannot read `PATH`: CAUSE".
+[[nodiscard]] Error read_error(const std::filesystem::path& path, std::string_view cause);
+
+/// Refuses an image too large to hold whole, by kMaxHeldSamples or by the memory available.
+void require_room(const std::filesystem::path& path, const ImageInfo& info, double sample_bytes);
+
+class InputFile {
+ public:
+  /// Refuses what is missing, unreadable, empty or not a regular file.
+  explicit InputFile(std::filesystem::path path);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+
+  /// Returns how many bytes there were. Never throws, so C libraries may call it.
+  std::size_t read_some(void* bytes, std::size_t count) noexcept;
+  /// Throws unless all of them were there.
+  void read(void* bytes, std::size_t count);
+  /// Up to `count` bytes from the start, which is then where reading goes on.
+  std::string head(std::size_t count);
+  void seek(std::uint64_t offset) noexcept;
+  [[nodiscard]] std::uint64_t position() const noexcept;
+
+  [[nodiscard]] Error error(std::string_view cause) const { return read_error(path_, cause); }
+  /// For a read that came up short: the system's reason, or else that the file is truncated.
+  [[nodiscard]] Error truncated() const;
+  [[nodiscard]] Error damaged(std::string_view format, std::string_view detail) const;
+
+  /// A width, height or depth from a header, once it is known to lie in 1..kMaxImageSide.
+  [[nodiscard]] int checked_side(std::int64_t pixels) const;
+
+ private:
+  struct Closer {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+  };
+
+  std::filesystem::path path_;
+  std::unique_ptr<std::FILE, Closer> file_;
+  std::uint64_t size_ = 0;
+  int read_errno_ = 0;
+};
+
+}  // namespace texkiln

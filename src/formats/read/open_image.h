@@ -1,0 +1,42 @@
+// Reading image files: PNG, EXR, TIFF, DDS, JPEG, BMP and HDR are known by their content, and TGA,
+// CSV and the headerless r8, r16, raw and r32 by their extension. No gamma is ever applied.
+//
+// Memory follows the width, except for what must be held whole: interlaced PNG, turned or flipped
+// TIFF, JPEG, TGA, BMP and HDR. A fault in the file, whether found on opening or on reading a row,
+// is an ErrorKind::bad_input that names the file and the cause.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "formats/read/row_source.h"
+
+namespace texkiln {
+
+inline constexpr int kMaxImageSide = 1 << 22;
+/// Of an image that is held whole: width · height · channels.
+inline constexpr double kMaxHeldSamples = 1 << 30;
+
+/// The layout of a file that does not record it. A CSV needs only `channels`.
+struct RawShape {
+  int width = 0;  ///< 0 if it is not known.
+  int height = 0;
+  int depth = 1;
+  int channels = 1;
+  int raw_bits = 16;  ///< 8 or 16, for a .raw file. The other extensions say their own.
+};
+
+struct ReadOptions {
+  RawShape shape;  ///< Ignored for files with a header.
+  /// Takes a headerless file of unknown size as a square, if it can be one, and notes that.
+  bool guess_square = false;
+};
+
+std::unique_ptr<RowSource> open_image(const std::filesystem::path& path,
+                                      const ReadOptions& options = {});
+
+/// The number of samples in a headerless or CSV file; nothing for any other kind.
+std::optional<double> count_bare_samples(const std::filesystem::path& path, int raw_bits);
+
+}  // namespace texkiln

@@ -1,0 +1,76 @@
+// Rows of bare samples, and the headerless formats, which are nothing else.
+#include "formats/read/packed.h"
+
+#include <cmath>
+
+#include "base/band_sink.h"
+#include "base/error.h"
+#include "formats/read/readers.h"
+
+namespace texkiln {
+namespace {
+
+class PackedRows final : public RowSource {
+ public:
+  PackedRows(InputFile file, const ImageInfo& info, PixelOrder order)
+      : file_(std::move(file)), order_(order) {
+    info_ = info;
+  }
+
+  void read_row(std::span<double> row) override {
+    const std::size_t pixels = row.size() / info_.channels;
+    stored_.resize(pixels * order_.stride);
+    bytes_.resize(stored_.size() * info_.bits / 8);
+    file_.read(bytes_.data(), bytes_.size());
+    unpack_samples(bytes_.data(), info_.type, info_.bits, stored_);
+    for (int c = 0; c < info_.channels; ++c) {
+      for (std::size_t x = 0; x < pixels; ++x) {
+        row[x * info_.channels + c] = stored_[x * order_.stride + order_.offsets[c]];
+      }
+    }
+  }
+
+ private:
+  InputFile file_;
+  PixelOrder order_;
+  Bytes bytes_;
+  std::vector<double> stored_;
+};
+
+}  // namespace
+
+std::unique_ptr<RowSource> open_packed(InputFile file, const ImageInfo& info, PixelOrder order) {
+  return std::make_unique<PackedRows>(std::move(file), info, order);
+}
+
+std::unique_ptr<RowSource> open_headerless(InputFile file, int bits, const ReadOptions& options) {
+  ImageInfo info{.channels = options.shape.channels, .bits = bits, .format = "headerless"};
+  if (bits == 32) info.type = SampleType::floating;
+  const double pixel_bytes = info.channels * bits / 8.0;
+  const double pixels = static_cast<double>(file.size()) / pixel_bytes;
+  const double side = std::round(std::sqrt(pixels));
+  const bool square = side * side == pixels;
+  std::string hint = square ? fmt::format(", as {0:.0f}x{0:.0f} would be", side) : "";
+  if (!square && bits == 16) hint = " (8-bit samples need the extension .r8)";
+
+  if (options.shape.width != 0) {
+    info.width = file.checked_side(options.shape.width);
+    info.height = file.checked_side(options.shape.height);
+    info.depth = file.checked_side(options.shape.depth);
+    const double expected = 1.0 * info.width * info.height * info.depth;
+    if (expected != pixels) {
+      throw file.error(fmt::format("{} pixels of {} bits take {:.0f} bytes, but it is {} bytes{}",
+                                   info.size_text(), info.channels * bits, expected * pixel_bytes,
+                                   file.size(), hint));
+    }
+  } else if (options.guess_square && square) {
+    info.width = info.height = file.checked_side(static_cast<std::int64_t>(side));
+    info.notes.push_back(fmt::format("taken to be a square, {}", info.size_text()));
+  } else {
+    throw file.error(
+        fmt::format("it has no header, so give its size; it is {} bytes{}", file.size(), hint));
+  }
+  return open_packed(std::move(file), info, {.stride = info.channels});
+}
+
+}  // namespace texkiln

@@ -1,0 +1,19 @@
+// Rows that lie in a file just as they would in memory.
+#pragma once
+
+#include <array>
+
+#include "formats/read/input_file.h"
+
+namespace texkiln {
+
+/// Where each channel lies in a stored pixel, which may have unused samples. All count samples.
+struct PixelOrder {
+  int stride = 1;
+  std::array<int, 4> offsets = {0, 1, 2, 3};
+};
+
+/// Reads little-endian samples of whole bytes from where `file` stands.
+std::unique_ptr<RowSource> open_packed(InputFile file, const ImageInfo& info, PixelOrder order);
+
+}  // namespace texkiln
