@@ -52,7 +52,7 @@ class CsvRows final : public RowSource {
     info_ = {.width = file_.checked_side(columns / channels),
              .height = file_.checked_side(rows),
              .channels = channels,
-             .type = SampleType::floating,
+             .type = SampleKind::floating,
              .bits = 32,
              .format = "CSV"};
   }

@@ -123,7 +123,7 @@ std::unique_ptr<RowSource> open_dds(InputFile file) {
   ImageInfo info{.width = file.checked_side(header.width),
                  .height = file.checked_side(header.height),
                  .channels = layout->channels,
-                 .type = layout->floats ? SampleType::floating : SampleType::unsigned_integer,
+                 .type = layout->floats ? SampleKind::floating : SampleKind::unsigned_integer,
                  .bits = layout->bits,
                  .depth = volume ? file.checked_side(header.depth) : 1,
                  .format = "DDS"};

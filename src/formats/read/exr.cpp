@@ -137,7 +137,7 @@ class ExrRows final : public RowSource {
       return std::ranges::all_of(names, [&](auto& name) { return channels[name].type == type; });
     };
     info_.channels = static_cast<int>(names.size());
-    info_.type = all_are(Imf::UINT) ? SampleType::unsigned_integer : SampleType::floating;
+    info_.type = all_are(Imf::UINT) ? SampleKind::unsigned_integer : SampleKind::floating;
     info_.bits = all_are(Imf::HALF) ? 16 : 32;
 
     words_.resize(info_.row_samples());
@@ -153,7 +153,7 @@ class ExrRows final : public RowSource {
   void start_luminance_chroma() {
     chroma_ = std::make_unique<Imf::RgbaInputFile>(stream_, 0);
     info_.channels = (chroma_->channels() & Imf::WRITE_A) != 0 ? 4 : 3;
-    info_.type = SampleType::floating;
+    info_.type = SampleKind::floating;
     info_.bits = 16;
     pixels_.resize(info_.width);
     char* const origin = row_slice(Imf::HALF, pixels_.data(), sizeof(Imf::Rgba)).base;

@@ -40,7 +40,7 @@ LoadedImage load_image(const ImageRequest& request) {
     // Untouched until its rows arrive, so that a truncated file fails quickly.
     plane.values.reserve(static_cast<std::size_t>(info.width) * info.height);
   }
-  const double scale = info.type == SampleType::unsigned_integer ? info.largest() : 1;
+  const double scale = info.type == SampleKind::unsigned_integer ? info.largest() : 1;
   std::vector<double> row(info.row_samples());
   for (int y = 0; y < info.height; ++y) {
     source->read_row(row);

@@ -45,7 +45,7 @@ std::unique_ptr<RowSource> open_packed(InputFile file, const ImageInfo& info, Pi
 
 std::unique_ptr<RowSource> open_headerless(InputFile file, int bits, const ReadOptions& options) {
   ImageInfo info{.channels = options.shape.channels, .bits = bits, .format = "headerless"};
-  if (bits == 32) info.type = SampleType::floating;
+  if (bits == 32) info.type = SampleKind::floating;
   const double pixel_bytes = info.channels * bits / 8.0;
   const double pixels = static_cast<double>(file.size()) / pixel_bytes;
   const double side = std::round(std::sqrt(pixels));

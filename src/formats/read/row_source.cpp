@@ -30,11 +30,6 @@ void unpack_unsigned(const std::uint8_t* bytes, int bits, std::span<double> samp
   std::uint64_t window = 0;
   int held = 0;
   for (double& sample : samples) {
-    if (bits == 24) {
-      sample = bytes[0] | bytes[1] << 8 | bytes[2] << 16;
-      bytes += 3;
-      continue;
-    }
     for (; held < bits; held += 8) window = window << 8 | *bytes++;
     held -= bits;
     sample = static_cast<double>(window >> held & ((std::uint64_t{1} << bits) - 1));
@@ -44,7 +39,7 @@ void unpack_unsigned(const std::uint8_t* bytes, int bits, std::span<double> samp
 }  // namespace
 
 double ImageInfo::smallest() const {
-  return type == SampleType::signed_integer ? -std::ldexp(1.0, bits - 1) : 0;
+  return type == SampleKind::signed_integer ? -std::ldexp(1.0, bits - 1) : 0;
 }
 
 double ImageInfo::largest() const {
@@ -59,7 +54,7 @@ std::string ImageInfo::size_text() const {
 }
 
 std::string ImageInfo::sample_text() const {
-  return fmt::format("{}{}-bit{}", type == SampleType::signed_integer ? "signed " : "", bits,
+  return fmt::format("{}{}-bit{}", type == SampleKind::signed_integer ? "signed " : "", bits,
                      is_float() ? " float" : "");
 }
 
@@ -92,16 +87,16 @@ void MemoryRows::read_row(std::span<double> row) {
   rest_ = rest_.subspan(bytes);
 }
 
-void unpack_samples(const void* packed, SampleType type, int bits, std::span<double> samples) {
+void unpack_samples(const void* packed, SampleKind type, int bits, std::span<double> samples) {
   const auto* const bytes = static_cast<const std::uint8_t*>(packed);
   switch (type) {
-    case SampleType::unsigned_integer:
+    case SampleKind::unsigned_integer:
       return unpack_unsigned(bytes, bits, samples);
-    case SampleType::signed_integer:
+    case SampleKind::signed_integer:
       if (bits == 8) return unpack_as<std::int8_t>(bytes, samples);
       if (bits == 16) return unpack_as<std::int16_t>(bytes, samples);
       return unpack_as<std::int32_t>(bytes, samples);
-    case SampleType::floating:
+    case SampleKind::floating:
       if (bits == 16) return unpack_as<Imath::half>(bytes, samples);
       if (bits == 32) return unpack_as<float>(bytes, samples);
       return unpack_as<double>(bytes, samples);

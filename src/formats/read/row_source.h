@@ -9,13 +9,13 @@
 
 namespace texkiln {
 
-enum class SampleType { unsigned_integer, signed_integer, floating };
+enum class SampleKind { unsigned_integer, signed_integer, floating };
 
 struct ImageInfo {
   int width = 0;
   int height = 0;
   int channels = 1;  ///< Grey; grey and alpha; RGB; or RGBA.
-  SampleType type = SampleType::unsigned_integer;
+  SampleKind type = SampleKind::unsigned_integer;
   int bits = 8;
   int depth = 1;                  ///< Slices of a volume.
   int mip_levels = 1;             ///< Each halves every side, rounding down, to no less than 1.
@@ -26,7 +26,7 @@ struct ImageInfo {
   /// What a user should be told about how the file was read: a guessed size, or parts left out.
   std::vector<std::string> notes;
 
-  [[nodiscard]] bool is_float() const { return type == SampleType::floating; }
+  [[nodiscard]] bool is_float() const { return type == SampleKind::floating; }
   /// The ends of an integer type; 0 and 1 for floats.
   [[nodiscard]] double smallest() const;
   [[nodiscard]] double largest() const;
@@ -91,8 +91,8 @@ class MemoryRows final : public RowSource {
   std::span<const std::byte> rest_;
 };
 
-/// Fills `samples` from packed ones. Whole bytes are little-endian; other unsigned sizes are packed
-/// from the highest bit down, as in PNG and TIFF. Floats have 16, 32 or 64 bits.
-void unpack_samples(const void* packed, SampleType type, int bits, std::span<double> samples);
+/// Fills `samples` from packed ones. 8, 16 and 32 bits are little-endian; other unsigned sizes are
+/// packed from the highest bit down, as in PNG and TIFF. Floats have 16, 32 or 64 bits.
+void unpack_samples(const void* packed, SampleKind type, int bits, std::span<double> samples);
 
 }  // namespace texkiln

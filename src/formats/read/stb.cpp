@@ -56,7 +56,7 @@ class StbRows final : public RowSource {
   StbRows(InputFile& file, const std::string& format) {
     info_.format = format;
     if (format == "HDR") {
-      info_.type = SampleType::floating;
+      info_.type = SampleKind::floating;
       info_.bits = 32;
     }
     int width = 0;

@@ -111,11 +111,11 @@ class TiffRows final : public RowSource {
     const int bits = info_.bits = stored_bits_ = field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
     const auto format = field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
     if (format == SAMPLEFORMAT_IEEEFP && (bits == 16 || bits == 32 || bits == 64)) {
-      info_.type = SampleType::floating;
+      info_.type = SampleKind::floating;
     } else if (format == SAMPLEFORMAT_INT && (bits == 8 || bits == 16 || bits == 32)) {
-      info_.type = SampleType::signed_integer;
+      info_.type = SampleKind::signed_integer;
     } else if ((format != SAMPLEFORMAT_UINT && format != SAMPLEFORMAT_VOID) || bits < 1 ||
-               bits > 32) {
+               bits > 32 || bits == 24) {  // Programs disagree on the order of three bytes.
       throw file_.error(fmt::format(
           "its kind of {}-bit sample is not supported; save 16-bit integers or 32-bit floats",
           bits));
@@ -142,7 +142,7 @@ class TiffRows final : public RowSource {
 
   void describe_colors() {
     const auto meaning = field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-    const bool is_unsigned = info_.type == SampleType::unsigned_integer;
+    const bool is_unsigned = info_.type == SampleKind::unsigned_integer;
     if (meaning == PHOTOMETRIC_MINISWHITE) {
       inverted_ = is_unsigned;  // Signed and float samples are measurements, however displayed.
       if (inverted_ && info_.no_data) info_.no_data = info_.largest() - *info_.no_data;
