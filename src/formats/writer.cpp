@@ -81,8 +81,21 @@ std::unique_ptr<FileSink> make_sink(const ImageSpec& spec) {
       return make_raw_sink(spec);
     case Format::csv:
       return make_csv_sink(spec);
-    default:
-      break;
+    case Format::exr:
+      return make_exr_sink(spec);
+    case Format::tga:
+    case Format::jpeg:
+    case Format::bmp:
+    case Format::hdr:
+      return make_stb_sink(spec);
+    case Format::tiff:
+      return make_tiff_sink(spec);
+    case Format::dds:
+      return make_dds_sink(spec);
+    case Format::glb:
+      return make_glb_sink(spec);
+    case Format::obj:
+      return make_obj_sink(spec);
   }
   throw bad_input("there is no such format");
 }
