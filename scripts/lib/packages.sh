@@ -6,7 +6,7 @@ build_packages=(
   libstb-dev libtiff-dev libtinyexr-dev nlohmann-json3-dev zlib1g-dev
 )
 test_packages=(
-  catch2 ninja-build pngcheck
+  catch2 libdevil-dev ninja-build pngcheck
 )
 lint_packages=(
   clang-format clang-tidy libomp-dev shellcheck

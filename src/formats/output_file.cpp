@@ -85,7 +85,7 @@ void OutputFile::open_replacement() {
   struct stat old = {};
   const bool exists = ::stat(target_.c_str(), &old) == 0;
   if (!exists && errno != ENOENT) check(errno);
-  if (S_ISDIR(old.st_mode) || !target_.has_filename()) check(EISDIR);
+  if (S_ISDIR(old.st_mode) || !target_.lexically_normal().has_filename()) check(EISDIR);
   // Renaming would replace a read-only file, which is not what its owner meant.
   if (exists && ::access(target_.c_str(), W_OK) != 0) check(errno);
 

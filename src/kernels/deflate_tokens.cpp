@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::uint32_t kWindow = 32768;
 constexpr std::uint32_t kShortestRepeat = 32;
+constexpr std::uint32_t kLongRun = 768;
 constexpr int kHashBits = 12;
 
 HWY_INLINE std::uint64_t word_at(const std::uint8_t* bytes) {
@@ -98,6 +99,20 @@ class MatchFinder {
     return true;
   }
 
+  /// A repeat stops short of a long run, whose pieces need no bits for their distance.
+  [[nodiscard]] HWY_INLINE std::uint32_t end_of_match(std::uint32_t at,
+                                                      std::uint32_t distance) const {
+    for (std::uint32_t run = 0; at + 64 <= size_; at += 64) {
+      const int equal = std::countr_one(equal_bits(bytes_ + at, bytes_ + at - distance));
+      if (equal < 64) return at + equal;
+      if (distance == 1) continue;
+      run = ~equal_bits(bytes_ + at, bytes_ + at - 1) == 0 ? run + 64 : 0;
+      if (run == kLongRun) return at + 64 - run;
+    }
+    while (at < size_ && bytes_[at] == bytes_[at - distance]) ++at;
+    return at;
+  }
+
   /// Extends a match at `at` both ways, and keeps it if it reaches `shortest`.
   bool take(std::uint32_t at, std::uint32_t distance, std::uint32_t shortest) {
     std::uint32_t start = at;
@@ -105,11 +120,7 @@ class MatchFinder {
            bytes_[start - 1] == bytes_[start - 1 - distance]) {
       --start;
     }
-    std::uint32_t end = at;
-    for (int equal = 64; equal == 64 && end + 64 <= size_; end += equal) {
-      equal = std::countr_one(equal_bits(bytes_ + end, bytes_ + end - distance));
-    }
-    while (end < size_ && bytes_[end] == bytes_[end - distance]) ++end;
+    const std::uint32_t end = end_of_match(at, distance);
     if (end - start < shortest) return false;
     *next_++ = {start, end - start, distance};
     covered_ = end;

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "base/exact_math.h"
 
@@ -37,12 +38,14 @@ HWY_INLINE Doubles load_wide(const float* from) {
 struct Run {
   int count;                               ///< Rounded up to whole vectors; the surplus may be NaN.
   std::uint32_t dither_seed;               ///< Of the first pixel.
+  bool marked = false;                     ///< Whether `clipped` may be other than 0.
   alignas(64) std::int32_t levels[kRun];   ///< One channel; may lie outside 0..max.
   alignas(64) std::int32_t clipped[kRun];  ///< Not 0 where any channel so far was clipped.
   alignas(64) double scaled[kRun];         ///< One channel in units of levels, before rounding.
 };
 
 HWY_INLINE void mark_clipped(Ints flags, int i, Run& run) {
+  run.marked = true;
   hn::Store(hn::Or(hn::Load(kInts, run.clipped + i), flags), kInts, run.clipped + i);
 }
 HWY_INLINE void mark_clipped(Mask mask, int i, Run& run) {
@@ -212,18 +215,22 @@ void make_samples(const float* from, const ChannelRule& rule, const Packing& pac
     round_to_integers(from, rule, packing, run);
   }
   const hn::Rebind<Sample, hn::ScalableTag<float>> narrow;
+  const Ints max = hn::Set(kInts, hwy::LimitsMax<Sample>());
+  Ints all = hn::Zero(kInts);
   for (int i = 0, count = run.count; i < count; i += kLanes) {
     const Ints level = hn::Load(kInts, run.levels + i);
-    mark_clipped(hn::AndNot(hn::Set(kInts, hwy::LimitsMax<Sample>()), level), i, run);
+    all = hn::Or(all, level);
     hn::Store(hn::DemoteTo(narrow, level), narrow, samples + i);
+  }
+  if (hn::AllTrue(kInts, hn::Or(all, max) == max)) return;
+  for (int i = 0; i < run.count; i += kLanes) {
+    mark_clipped(hn::AndNot(max, hn::Load(kInts, run.levels + i)), i, run);
   }
 }
 
 /// Counts the marks on the first `count` pixels, and clears all of them.
 int take_clipped(int count, Run& run) {
-  Ints marks = hn::Zero(kInts);
-  for (int i = 0; i < run.count; i += kLanes) marks = marks | hn::Load(kInts, run.clipped + i);
-  if (hn::AllTrue(kInts, marks == hn::Zero(kInts))) return 0;
+  if (!std::exchange(run.marked, false)) return 0;
   int clipped = 0;
   for (int i = 0; i < count; ++i) clipped += static_cast<int>(run.clipped[i] != 0);
   std::memset(run.clipped, 0, sizeof(run.clipped));

@@ -34,8 +34,9 @@ struct Header {  // The magic number and DDS_HEADER
 };
 static_assert(sizeof(Header) == 128);
 
-constexpr PixelFormat coded(std::uint32_t code) {
-  return {.flags = 0x4, .code = code};  // DDPF_FOURCC
+/// The code implies the size of a pixel, but DevIL needs to be told it.
+constexpr PixelFormat coded(std::uint32_t code, std::uint32_t pixel_bits = 0) {
+  return {.flags = 0x4, .code = code, .pixel_bits = pixel_bits};  // DDPF_FOURCC
 }
 
 class DdsSink final : public FileSink {
@@ -80,8 +81,8 @@ class DdsSink final : public FileSink {
     const int channels = packer().channels();
     const auto bits = static_cast<std::uint32_t>(spec().bits);
     // D3DFMT_R32F, _G32R32F and _A32B32G32R32F; _A16B16G16R16
-    if (bits == 32) return coded(114 + channels / 2);
-    if (bits == 16 && channels == 4) return coded(36);
+    if (bits == 32) return coded(114 + channels / 2, bits * channels);
+    if (bits == 16 && channels == 4) return coded(36, 64);
     // DDPF_LUMINANCE; DDPF_RGB; DDPF_RGB and _ALPHAPIXELS
     PixelFormat format = {.flags = channels == 1   ? 0x20000U
                                    : channels == 2 ? 0x40U

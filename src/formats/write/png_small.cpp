@@ -34,8 +34,8 @@ struct Recipe {
 constexpr Recipe kLibpng = {std::nullopt, 6, Z_FILTERED};
 constexpr std::array<Recipe, 5> kRivals = {{{PngFilter::up, 6, Z_FILTERED},
                                             {std::nullopt, 6, Z_RLE},
-                                            {PngFilter::paeth, 7, Z_FILTERED},
-                                            {PngFilter::up, 7, Z_DEFAULT_STRATEGY},
+                                            {PngFilter::paeth, 6, Z_FILTERED},
+                                            {PngFilter::up, 6, Z_DEFAULT_STRATEGY},
                                             {PngFilter::none, 6, Z_DEFAULT_STRATEGY}}};
 
 class Deflater {
