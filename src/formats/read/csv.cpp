@@ -30,7 +30,7 @@ std::optional<float> parse_sample(std::string_view text) {
 class CsvRows final : public RowSource {
  public:
   /// Goes through the file once to learn its size.
-  CsvRows(InputFile file, int channels) : file_(std::move(file)) {
+  CsvRows(InputFile file, int channels, int depth) : file_(std::move(file)) {
     const std::string head = file_.head(3);
     if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) {
       throw file_.error("it is UTF-16 text; save it as UTF-8");
@@ -48,12 +48,16 @@ class CsvRows final : public RowSource {
     }
     std::int64_t rows = 1;
     while (next_line()) ++rows;
+    if (rows % depth != 0) {
+      throw file_.error(fmt::format("its {} lines are not {} equal slices", rows, depth));
+    }
     restart(start);
     info_ = {.width = file_.checked_side(columns / channels),
-             .height = file_.checked_side(rows),
+             .height = file_.checked_side(rows / depth),
              .channels = channels,
              .type = SampleKind::floating,
              .bits = 32,
+             .depth = depth,
              .format = "CSV"};
   }
 
@@ -127,8 +131,8 @@ class CsvRows final : public RowSource {
 
 }  // namespace
 
-std::unique_ptr<RowSource> open_csv(InputFile file, int channels) {
-  return std::make_unique<CsvRows>(std::move(file), channels);
+std::unique_ptr<RowSource> open_csv(InputFile file, const RawShape& shape) {
+  return std::make_unique<CsvRows>(std::move(file), shape.channels, shape.depth);
 }
 
 }  // namespace texkiln

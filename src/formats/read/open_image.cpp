@@ -78,16 +78,21 @@ std::unique_ptr<RowSource> open_image(const std::filesystem::path& path,
   if (format == "EXR") return open_exr(std::move(file));
   if (format == "TIFF") return open_tiff(std::move(file));
   if (format == "DDS") return open_dds(std::move(file));
-  if (format == "CSV") return open_csv(std::move(file), options.shape.channels);
+  if (format == "CSV") return open_csv(std::move(file), options.shape);
   return open_with_stb(std::move(file), format);
 }
 
-std::optional<double> count_bare_samples(const std::filesystem::path& path, int raw_bits) {
+bool is_bare(const std::filesystem::path& path) {
   InputFile file(path);
-  const auto [format, bits] = identify(file, raw_bits);
+  const Kind kind = identify(file, RawShape().raw_bits);
+  return kind.headerless_bits != 0 || kind.format == "CSV";
+}
+
+double count_bare_samples(const std::filesystem::path& path, int raw_bits) {
+  InputFile file(path);
+  const int bits = identify(file, raw_bits).headerless_bits;
   if (bits != 0) return static_cast<double>(file.size()) * 8 / bits;
-  if (format != "CSV") return std::nullopt;
-  const ImageInfo info = open_csv(std::move(file), 1)->info();
+  const ImageInfo info = open_csv(std::move(file), {})->info();
   return static_cast<double>(info.width) * info.height;
 }
 

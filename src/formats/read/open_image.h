@@ -8,7 +8,6 @@
 
 #include <filesystem>
 #include <memory>
-#include <optional>
 
 #include "formats/read/row_source.h"
 
@@ -18,7 +17,7 @@ inline constexpr int kMaxImageSide = 1 << 22;
 /// Of an image that is held whole: width · height · channels.
 inline constexpr double kMaxHeldSamples = 1 << 30;
 
-/// The layout of a file that does not record it. A CSV needs only `channels`.
+/// The layout of a file that does not record it. A CSV uses only `depth` and `channels`.
 struct RawShape {
   int width = 0;  ///< 0 if it is not known.
   int height = 0;
@@ -36,7 +35,10 @@ struct ReadOptions {
 std::unique_ptr<RowSource> open_image(const std::filesystem::path& path,
                                       const ReadOptions& options = {});
 
-/// The number of samples in a headerless or CSV file; nothing for any other kind.
-std::optional<double> count_bare_samples(const std::filesystem::path& path, int raw_bits);
+/// Whether a file is headerless or CSV, and so does not record its whole shape.
+bool is_bare(const std::filesystem::path& path);
+
+/// The number of samples in such a file.
+double count_bare_samples(const std::filesystem::path& path, int raw_bits);
 
 }  // namespace texkiln

@@ -14,7 +14,7 @@ std::unique_ptr<RowSource> open_tiff(InputFile file);
 std::unique_ptr<RowSource> open_dds(InputFile file);
 /// `format` is "JPEG", "TGA", "BMP" or "HDR".
 std::unique_ptr<RowSource> open_with_stb(InputFile file, const std::string& format);
-std::unique_ptr<RowSource> open_csv(InputFile file, int channels);
+std::unique_ptr<RowSource> open_csv(InputFile file, const RawShape& shape);
 /// 8 and 16 bits are unsigned, and 32 are float.
 std::unique_ptr<RowSource> open_headerless(InputFile file, int bits, const ReadOptions& options);
 

@@ -1,0 +1,36 @@
+// What the tools' reports share: pictures and places in JSON, and users' text kept as text.
+#pragma once
+
+#include <cstdint>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+
+#include "formats/read/row_source.h"
+
+namespace texkiln {
+
+using Json = nlohmann::ordered_json;
+
+Json json_of(const ImageInfo& info);
+Json json_of(const PixelPlace& place);
+
+/// Indented, with a last newline. Bytes that are not UTF-8 become U+FFFD, and infinity null.
+std::string json_text(const Json& value);
+
+/// Valid UTF-8 on one line: control characters and stray bytes are spelt out, as in "\x1b".
+std::string printable(std::string_view text);
+
+/// Printable, and fit for both an XML attribute and an element.
+std::string xml_text(std::string_view text);
+
+/// "1 pixel" or "2 pixels".
+std::string counted(std::int64_t count, std::string_view noun);
+
+/// Three digits, such as "0.0381%", and never 100% for less than the whole.
+std::string percent(std::int64_t part, std::int64_t whole);
+
+/// Whole numbers in full, and floats to the digits that tell one from the next.
+std::string sample_text(double sample);
+
+}  // namespace texkiln

@@ -1,0 +1,86 @@
+// Whether a picture tiles. The measure is the mean step from one line of pixels (a column, a row or
+// a slice) to the next: the step from the last line round to the first should be like the others.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "formats/read/row_source.h"
+
+namespace texkiln {
+
+/// From the least to the most telling; a picture gets the last that any channel earns.
+enum class Tiling {
+  unknown,        ///< Too few lines to judge.
+  seamless,       ///< The step across the border is like those inside.
+  repeated_edge,  ///< The last line repeats the first, as on a vertex grid.
+  hard_edge,      ///< There is a step, but so there is along lines inside, as between planks.
+  seam,
+};
+
+/// The enumerator's own name, as reports spell it.
+std::string_view name_of(Tiling tiling);
+
+struct AxisFacts {
+  Tiling tiling = Tiling::unknown;
+  double border_step = 0;  ///< In sample units, of the channel that decided.
+  double inner_step = 0;
+  /// The largest mean step along a line inside that stands out from its neighbours, or 0.
+  double hard_step = 0;
+};
+
+/// The first two and the last two lines of an axis, each pair with the outermost first. Samples
+/// that are not to be judged are NaN.
+struct AxisEnds {
+  std::array<std::vector<double>, 2> start;
+  std::array<std::vector<double>, 2> end;
+};
+
+/// The mean of |a − b|, leaving out NaN.
+struct StepMean {
+  double sum = 0;
+  double count = 0;
+
+  void add(double a, double b) {
+    if (std::isnan(a - b)) return;
+    sum += std::abs(a - b);
+    ++count;
+  }
+  [[nodiscard]] double value() const { return count > 0 ? sum / count : 0; }
+};
+
+/// Between two lines, in one channel.
+double mean_step(std::span<const double> a, std::span<const double> b, int channel, int channels);
+
+/// A mean step of this size may be no more than rounding.
+double rounding_step(const ImageInfo& info, double largest_magnitude);
+
+/// Gathers the steps along one axis.
+class AxisScan {
+ public:
+  AxisScan(int lines, int channels);
+
+  /// Either each line arrives whole, in order, or each call brings one pixel of every line.
+  /// Rows go round once for each slice.
+  void add_line(std::span<const double> line);
+  void add_across(std::span<const double> pixels);
+
+  [[nodiscard]] AxisFacts judge(double rounding) const;
+  [[nodiscard]] const AxisEnds& ends() const { return ends_; }
+
+ private:
+  void keep_if_end(int line, std::span<const double> samples);
+  [[nodiscard]] AxisFacts judge_channel(int channel, double rounding) const;
+
+  int lines_;
+  int channels_;
+  int next_line_ = 0;
+  std::vector<double> previous_;
+  std::vector<StepMean> steps_;  ///< From each line to the next, by channel.
+  AxisEnds ends_;
+};
+
+}  // namespace texkiln
