@@ -57,21 +57,6 @@ struct Joint {
   double rounding = 0;
 };
 
-/// Level ground and mortar lines are equal on both sides whether or not the edge is shared.
-bool shares_edge(const AxisEnds& first, const AxisEnds& second, double rounding) {
-  int sloping = 0;
-  int equal = 0;
-  for (std::size_t i = 0; i < first.end[0].size(); ++i) {
-    const double before = first.end[0][i] - first.end[1][i];
-    const double after = second.start[1][i] - second.start[0][i];
-    if (before * after > 0 && std::min(std::abs(before), std::abs(after)) > rounding) {
-      ++sloping;
-      equal += first.end[0][i] == second.start[0][i] ? 1 : 0;
-    }
-  }
-  return sloping >= 8 && 2 * equal > sloping;
-}
-
 Joint measure(const TileEdges& first, const TileEdges& second, int axis) {
   Joint joint{{first.path, second.path, axis}};
   const AxisEnds& a = first.ends[axis];
@@ -85,8 +70,8 @@ Joint measure(const TileEdges& first, const TileEdges& second, int axis) {
   if (a.end[1].empty() || b.start[1].empty()) return joint;
 
   joint.rounding = std::max(first.rounding, second.rounding);
-  joint.shared = shares_edge(a, b, joint.rounding);
-  const double hard_step = std::max(first.hard_step[axis], second.hard_step[axis]);
+  joint.shared = shares_edge(a, b, joint.rounding, first.axes[axis].inner_step);
+  const double hard_step = std::max(first.axes[axis].hard_step, second.axes[axis].hard_step);
   for (int c = 0; c < channels; ++c) {
     const double across = mean_step(a.end[0], b.start[0], c, channels);
     const double beside = std::max(mean_step(a.end[0], a.end[1], c, channels),

@@ -17,7 +17,7 @@ struct TileEdges {
   ImageInfo info;
   double rounding = 0;  ///< From rounding_step.
   std::array<AxisEnds, 2> ends;
-  std::array<double, 2> hard_step{};  ///< From AxisFacts.
+  std::array<AxisFacts, 2> axes;
 };
 
 struct Crack {

@@ -138,7 +138,7 @@ Inspection inspect_files(std::span<const std::filesystem::path> paths, const Raw
                        facts.info,
                        rounding,
                        {axes[0].ends(), axes[1].ends()},
-                       {facts.axes[0].hard_step, facts.axes[1].hard_step}});
+                       {facts.axes[0], facts.axes[1]}});
     }
     inspection.files.push_back(std::move(facts));
   }

@@ -31,6 +31,24 @@ double mean_step(std::span<const double> a, std::span<const double> b, int chann
   return mean.value();
 }
 
+bool shares_edge(const AxisEnds& first, const AxisEnds& second, double rounding,
+                 double inner_step) {
+  // Where value noise levels out at a lattice line, the step across it is a thirteenth of those
+  // beside it, and must not be lost to rounding.
+  const double least_slope = std::min(rounding + inner_step / 2, 32 * rounding);
+  int sloping = 0;
+  int equal = 0;
+  for (std::size_t i = 0; i < first.end[0].size(); ++i) {
+    const double before = first.end[0][i] - first.end[1][i];
+    const double after = second.start[1][i] - second.start[0][i];
+    if (before * after > 0 && std::min(std::abs(before), std::abs(after)) > least_slope) {
+      ++sloping;
+      equal += first.end[0][i] == second.start[0][i] ? 1 : 0;
+    }
+  }
+  return sloping >= 8 && 2 * equal > sloping;
+}
+
 double rounding_step(const ImageInfo& info, double largest_magnitude) {
   if (!info.is_float()) return info.bits < 8 ? 1.0 / 16 : 1;
   return largest_magnitude * (info.bits == 16 ? 0x1p-11 : 0x1p-20);
@@ -69,15 +87,10 @@ AxisFacts AxisScan::judge_channel(int channel, double rounding) const {
   std::vector<double> steps;
   for (std::size_t i = channel; i < steps_.size(); i += channels_)
     steps.push_back(steps_[i].value());
-  const auto [least, most] = std::ranges::minmax(steps);
   const double border = mean_step(ends_.end[0], ends_.start[0], channel, channels_);
   AxisFacts facts{Tiling::seamless, border,
                   std::accumulate(steps.begin(), steps.end(), 0.0) / (lines_ - 1),
                   largest_hard_step(steps, rounding)};
-
-  // A pattern that is mirrored at the border, or that has flat lines, has equal ends by nature.
-  const bool mirrored = mean_step(ends_.end[1], ends_.start[1], channel, channels_) == 0;
-  if (border == 0 && least > 0 && !mirrored) facts.tiling = Tiling::repeated_edge;
 
   // The steps beside the border say the most, since a picture may be calm there and rough
   // elsewhere.
@@ -85,7 +98,7 @@ AxisFacts AxisScan::judge_channel(int channel, double rounding) const {
   if (border <= 1.5 * beside + rounding) return facts;
   if (border <= 4 * facts.hard_step) {
     facts.tiling = Tiling::hard_edge;
-  } else if (border > std::min(3 * beside, 1.5 * most) + rounding) {
+  } else if (border > std::min(3 * beside, 1.5 * std::ranges::max(steps)) + rounding) {
     facts.tiling = Tiling::seam;
   }
   return facts;
@@ -102,7 +115,9 @@ AxisFacts AxisScan::judge(double rounding) const {
     hard_step = std::max(hard_step, facts.hard_step);
     ends_equal &= facts.border_step == 0;
   }
-  if (verdict.tiling == Tiling::repeated_edge && !ends_equal) verdict.tiling = Tiling::seamless;
+  if (ends_equal && shares_edge(ends_, ends_, rounding, verdict.inner_step)) {
+    verdict.tiling = Tiling::repeated_edge;
+  }
   verdict.hard_step = hard_step;
   return verdict;
 }

@@ -55,6 +55,10 @@ struct StepMean {
 /// Between two lines, in one channel.
 double mean_step(std::span<const double> a, std::span<const double> b, int channel, int channels);
 
+/// Whether the last line of `first` is mostly the first line of `second`. Only slopes count: level
+/// ground, mortar lines and crests are equal on both sides whether or not the line is shared.
+bool shares_edge(const AxisEnds& first, const AxisEnds& second, double rounding, double inner_step);
+
 /// A mean step of this size may be no more than rounding.
 double rounding_step(const ImageInfo& info, double largest_magnitude);
 
