@@ -62,7 +62,9 @@ std::vector<Formula> good_pictures(int seed, int period) {
           with_sea(noise(seed, 4, period)),
           bricks(seed, period, seed % 4),
           [=](int x, int y) { return random_at(seed, x, y); },
-          [=](int x, int y) { return x % period / 16 * 0.2 + 0.01 * random_at(seed, x, y); }};
+          [=](int x, int y) {
+            return std::floor(x % period / 16.0) * 0.2 + 0.01 * random_at(seed, x, y);
+          }};
 }
 
 /// In the format of the extension: r8, r16 or r32.
