@@ -192,7 +192,8 @@ double hills(int x, int y, int channel) {
   double sum = 0;
   for (int cell = 512; cell >= 4; cell /= 2) {
     const auto ease = [&](int i) {
-      return std::pow(1.0 * (i % cell) / cell, 2) * (3 - 2.0 * (i % cell) / cell);
+      const double t = static_cast<double>(i & (cell - 1)) / cell;
+      return t * t * (3 - 2 * t);
     };
     const auto row = [&](int j) {
       return std::lerp(white_noise(x / cell, j, cell + channel),

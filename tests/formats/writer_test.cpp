@@ -4,6 +4,7 @@
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
+#include <ImfOutputFile.h>  // Or clang-tidy takes its forward declaration for our OutputFile.
 #include <stb_image.h>
 #include <tiffio.h>
 
