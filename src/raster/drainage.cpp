@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <tuple>
 #include <utility>
@@ -17,6 +18,10 @@ namespace texkiln {
 namespace {
 
 using Cell = std::int32_t;
+
+float sea_level_of(const Routing& routing) {
+  return routing.has_sea ? 0 : -std::numeric_limits<float>::infinity();
+}
 
 /// A number in [0, 1) for a cell. It takes only 32-bit arithmetic, so it vectorises.
 float chance(std::uint32_t seed, Cell cell) {
@@ -36,7 +41,7 @@ void draw_receivers(const Plane& height, const Routing& routing, int threads,
   const auto vertical = static_cast<float>(aspect * aspect);
   const float diagonal = vertical / (1 + vertical);
   const auto seed = static_cast<std::uint32_t>(mix_bits(routing.seed));
-  const float sea_level = routing.sea_level;
+  const float sea_level = sea_level_of(routing);
 
   for_each_row(width, height.height, threads, [&](int y) {
     const Cell row = y * width;
@@ -111,7 +116,7 @@ Basins find_basins(const Plane& height, const Routing& routing, const Drainage& 
   const auto is_outlet = [&](Cell cell) {
     const int x = cell % height.width;
     const int y = cell / height.width;
-    return height.values[cell] <= routing.sea_level ||
+    return height.values[cell] <= sea_level_of(routing) ||
            (!routing.grid.wrap_x && (x == 0 || x == height.width - 1)) ||
            (!routing.grid.wrap_y && (y == 0 || y == height.height - 1));
   };
@@ -163,8 +168,8 @@ std::vector<Pass> find_passes(const Plane& height, const TerrainGrid& grid, cons
     }
   };
 
-  // Only the lowest pass between two basins matters. Remembering each basin's latest few
-  // neighbours drops most of the others.
+  // Only the lowest pass between two basins matters. A small cache of the pairs
+  // met lately drops most of the others.
   std::vector<Pass> passes;
   constexpr std::uint32_t kSlots = 1 << 14;
   struct Slot {
@@ -243,6 +248,7 @@ void route_water(const Plane& height, const Routing& routing, int threads, Drain
   drainage.receiver.resize(height.values.size());
   draw_receivers(height, routing, threads, drainage.receiver);
   sort_downstream(drainage);
+  if (!routing.cross_pits) return;
   const Basins basins = find_basins(height, routing, drainage);
   if (basins.count == 1) return;
   std::vector<Pass> passes = find_passes(height, routing.grid, basins);

@@ -3,15 +3,12 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <vector>
 
 #include "base/plane.h"
 #include "raster/terrain_grid.h"
 
 namespace texkiln {
-
-inline constexpr float kNoSea = -std::numeric_limits<float>::infinity();
 
 /// Cells are numbered along the rows, as in Plane::values.
 struct Drainage {
@@ -23,13 +20,14 @@ struct Drainage {
 
 struct Routing {
   TerrainGrid grid;
-  float sea_level = kNoSea;
+  bool has_sea = false;  ///< Whether the cells at or below 0 are sea.
   std::uint64_t seed = 0;
+  bool cross_pits = true;  ///< If not, water ends in them, which takes half the time.
 };
 
 /// Routes water over `height` into `drainage`, whose memory is used again.
 ///
-/// Outlets are the cells at or below the sea level and those on an edge that does not wrap; if
+/// Outlets are the sea and the cells on an edge that does not wrap; if
 /// there are none, the lowest cell is the outlet. A receiver is drawn from the lower neighbours,
 /// favouring the steep ones, since always taking the steepest rules lines along the grid. Water in
 /// a pit climbs to the lowest pass by the way that it would have run down from there.

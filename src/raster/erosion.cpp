@@ -1,173 +1,210 @@
+// Erosion from coarse grids to fine, after Schott and others, "Terrain amplification using
+// multi-scale erosion" (2024). Each grid cuts the valleys that are a few of its cells wide. The
+// coarse grids are the same whatever the resolution, and so are the large valleys.
 #include "raster/erosion.h"
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "base/exact_math.h"
 #include "base/hash.h"
-#include "raster/drainage.h"
+#include "raster/landscape.h"
 #include "raster/resample.h"
-
-#ifndef P
-#define P(name, value) static_cast<float>(value)
-#endif
 
 namespace texkiln {
 namespace {
 
-struct Land {
-  Plane input, h, sed;
+/// Cells along the longer side of the first grid.
+constexpr int kCoarsest = 64;
+
+/// One grid's part in the simulation.
+struct Level {
   TerrainGrid grid;
+  int size = 0;         ///< Cells along the longer side.
+  double fineness = 1;  ///< How many times finer than the first grid, and at least 1.
+  /// From 0 to 1, the share of each process that the strength allows.
+  float maturity = 1;
+  bool last = false;
+  std::uint64_t seed = 0;
 };
 
-void creep(Land& L, float rate, float concave, float sea, int threads, Plane& tmp) {
-  const int w = L.h.width, H = L.h.height;
-  for_each_row(w, H, threads, [&](int y) {
-    const float* a = L.h.row(cell_on_axis(y - 1, H, L.grid.wrap_y));
-    const float* b = L.h.row(cell_on_axis(y + 1, H, L.grid.wrap_y));
-    const float* c = L.h.row(y);
-    float* __restrict o = tmp.row(y);
-    for_each_column(w, L.grid.wrap_x, [=](int l, int x, int r) {
-      float lap = (4 * (a[x] + b[x] + c[l] + c[r]) + (a[l] + a[r] + b[l] + b[r])) * 0.05F - c[x];
-      o[x] = c[x] + rate * lap + concave * 0.5F * (lap + std::abs(lap));
-    });
+/// The rise across each cell, where it is steepest.
+Plane steepness(const Plane& height, const TerrainGrid& grid, int threads) {
+  Plane result(height.width, height.height);
+  gather(result, grid, threads, [h = height.values.data()](const Around& at) {
+    const float across = h[at.east] - h[at.west];
+    const float down = h[at.south] - h[at.north];
+    return 0.5F * std::sqrt(across * across + down * down);
   });
-  (void)sea;
-  std::swap(L.h, tmp);
+  return result;
 }
 
-// Loose sediment spreads.
-void spread(Land& L, int threads, Plane& tmp, Plane& tmp2) {
-  const int w = L.h.width, H = L.h.height;
-  for_each_row(w, H, threads, [&](int y) {
-    const int ya = cell_on_axis(y - 1, H, L.grid.wrap_y),
-              yb = cell_on_axis(y + 1, H, L.grid.wrap_y);
-    const float *a = L.h.row(ya), *b = L.h.row(yb), *c = L.h.row(y);
-    const float *sa = L.sed.row(ya), *sb = L.sed.row(yb), *sc = L.sed.row(y);
-    float* __restrict o = tmp.row(y);
-    float* __restrict so = tmp2.row(y);
-    for_each_column(w, L.grid.wrap_x, [=](int l, int x, int r) {
-      auto f = [&](float hn, float sn) {
-        float d = hn - c[x];
-        d = d < sn ? d : sn;
-        float m = -sc[x];
-        return d > m ? d : m;
-      };
-      so[x] = 0.2F * (f(a[x], sa[x]) + f(b[x], sb[x]) + f(c[l], sc[l]) + f(c[r], sc[r]));
-    });
-    for (int x = 0; x < w; ++x) {
-      o[x] = c[x] + so[x];
-      so[x] += sc[x];
-    }
-  });
-  std::swap(L.h, tmp);
-  std::swap(L.sed, tmp2);
+/// The mean of `rises` weighted by themselves, so that sea and plains do not count.
+double typical(const Plane& rises) {
+  double sum = 0;
+  double squares = 0;
+  for (const double rise : rises.values) {
+    sum += rise;
+    squares += rise * rise;
+  }
+  return sum > 0 ? squares / sum : 0;
 }
+
+class Erosion {
+ public:
+  Erosion(const UnitTerrain& terrain, const ErosionSettings& settings, int threads)
+      : terrain_(terrain), settings_(settings), threads_(threads) {}
+
+  Plane run(const TerrainGrid& grid) {
+    const Plane& full = terrain_.height;
+    const int longest = std::max(full.width, full.height);
+    Ground ground;
+    for (int size = kCoarsest;; size *= 2) {
+      const bool last = size * 1.4 >= longest;
+      const double scale = last ? 1 : static_cast<double>(size) / longest;
+      const int width = std::max(2, static_cast<int>(std::floor(full.width * scale + 0.5)));
+      const int height = std::max(2, static_cast<int>(std::floor(full.height * scale + 0.5)));
+      Level level{.grid = grid,
+                  .size = std::max(width, height),
+                  .last = last,
+                  .seed = derive_seed(settings_.seed, size)};
+      level.fineness = std::max(1.0, static_cast<double>(level.size) / kCoarsest);
+      // Young land has gullies before it has valleys, so the coarse grids fade first.
+      level.maturity = static_cast<float>(
+          exact::pow(std::min(1.0, settings_.strength), 2 / std::sqrt(level.fineness)));
+      Plane input = resample(full, width, height, grid, threads_);
+      if (size == kCoarsest) {
+        slope_ = typical(steepness(input, grid, threads_)) * level.size;
+        ground = {input, input, Plane(width, height)};
+      } else {
+        ground = refine(ground, std::move(input), level);
+      }
+      ground = weather(std::move(ground), level);
+      if (last) return std::move(ground.surface);
+    }
+  }
+
+ private:
+  /// Carries `coarse` over to the grid of `input`, and adds the detail that only `input` has.
+  [[nodiscard]] Ground refine(const Ground& coarse, Plane input, const Level& level) const {
+    const TerrainGrid& grid = level.grid;
+    const auto enlarged = [&](const Plane& plane) {
+      return resample(plane, input.width, input.height, grid, threads_);
+    };
+    // Detail goes with the slope that bore it, or a worn cliff would leave its outline behind.
+    Plane survival = steepness(coarse.surface, grid, threads_);
+    const Plane before = steepness(coarse.input, grid, threads_);
+    const auto gentle = static_cast<float>(0.5 * slope_ / level.size) + 0x1p-30F;
+    for (std::size_t cell = 0; cell < before.values.size(); ++cell) {
+      const float ratio =
+          std::min(1.0F, (survival.values[cell] + gentle) / (before.values[cell] + gentle));
+      survival.values[cell] = ratio * ratio * (1 - 0.3F * level.maturity);
+    }
+    survival = enlarged(survival);
+    const Plane old_input = enlarged(coarse.input);
+    const Plane surface = enlarged(coarse.surface);
+    const Plane sediment = enlarged(coarse.sediment);
+    // A random push of about a cell bends the ridges and rivers that lay along the coarse grid.
+    const Plane push_x = random_swell(input, 4, derive_seed(level.seed, 1), grid, threads_);
+    const Plane push_y = random_swell(input, 4, derive_seed(level.seed, 2), grid, threads_);
+    const double push = 1.3 * level.maturity;
+
+    Ground fine{input, input, std::move(input)};
+    for_each_row(surface.width, surface.height, threads_, [&](int y) {
+      for (int x = 0; x < surface.width; ++x) {
+        const Bilinear from(x + push * push_x.at(x, y), y + push * push_y.at(x, y), surface, grid);
+        const float top = from.of(surface.values);
+        const float cover = std::max(0.0F, from.of(sediment.values));
+        const float detail = survival.at(x, y) * (fine.input.at(x, y) - old_input.at(x, y));
+        // Thin sediment drapes the detail; thick sediment hides all that does not break through.
+        const float hidden = std::min(1.0F, 2 * cover * static_cast<float>(level.size));
+        const float left = std::max(0.0F, cover - hidden * detail);
+        fine.surface.at(x, y) = top - cover + detail + left;
+        fine.sediment.at(x, y) = left;
+      }
+    });
+    return fine;
+  }
+
+  /// Runs the processes on one grid. The rates were chosen for the look of the shaded relief.
+  [[nodiscard]] Ground weather(Ground ground, const Level& level) const {
+    const bool coarse = level.size < 180;
+    const int steps = level.size < 360 ? 40 : level.size < 720 ? 30 : 18;
+    const double rise = slope_ / level.size;  // Across a cell on a typical slope.
+
+    const auto cutting =
+        static_cast<float>(1.8 * level.maturity * std::max(1.0, settings_.strength) /
+                           (std::sqrt(level.fineness) * steps));
+    const double smoothing = settings_.smoothing * std::sqrt(settings_.smoothing);
+    const auto creeping = static_cast<float>(std::min(
+                              0.9, 4 * smoothing * exact::pow(level.fineness, 0.25) / steps)) *
+                          level.maturity;
+    const float silting = 0.5F * level.maturity / static_cast<float>(steps);
+    const double supply = settings_.deposition * level.maturity;
+    const auto depth = static_cast<float>(0.008 * supply * slope_);
+    const auto grade = static_cast<float>(0.3 * supply * rise / level.fineness);
+
+    Plane limit = steepness(ground.input, level.grid, threads_);
+    for (float& value : limit.values) value = static_cast<float>(0.8 * rise) + 0.4F * value;
+    // Uneven rock starts gullies even on a smooth slope.
+    Plane softness = random_swell(limit, 2, derive_seed(level.seed, 3), level.grid, threads_);
+    for (float& value : softness.values) value = 1 + 0.5F * value;
+
+    Landscape land(std::move(ground), level.grid, terrain_.has_sea, threads_);
+    for (int left = steps - 1; left >= 0; --left) {
+      // Sediment comes near the end, which leaves the rivers time to cross it.
+      const bool depositing = left == 3 && (level.size > kCoarsest || level.last);
+      land.route(derive_seed(level.seed, 4 + left), level.size < 360 || left % 4 == 3);
+      if (coarse) land.breach(0.5F * level.maturity);
+      land.incise(cutting, softness);
+      if (depositing && supply > 0) {
+        land.deposit(depth, grade);
+        land.spread(20);
+      }
+      for (int pass = 0; pass < (coarse ? 3 : 1); ++pass) land.slide(limit, 0.3F * level.maturity);
+      if (coarse || left % 3 == 0) land.rebound();
+      land.creep(creeping, silting);
+      land.spread(2);
+      land.hold_bounds();
+    }
+    if (level.last) {
+      land.route(level.seed, true);
+      land.fill_pits(static_cast<float>(std::min(1.0, 4 * settings_.strength)));
+    }
+    return std::move(land).release();
+  }
+
+  const UnitTerrain& terrain_;
+  const ErosionSettings& settings_;
+  int threads_;
+  /// A typical slope of the input, as the rise along the canvas's longer side.
+  double slope_ = 0;
+};
 
 }  // namespace
 
 Plane erode(const Plane& height, const TerrainGrid& grid, const ErosionSettings& settings,
             int threads) {
   const DefaultArithmetic arithmetic;
-  const auto [lo_it, hi_it] = std::minmax_element(height.values.begin(), height.values.end());
-  const double lo = *lo_it, range = static_cast<double>(*hi_it) - lo;
-  if (range == 0 || settings.strength == 0) return height;
-  Plane unit = height;
-  for (float& v : unit.values) v = static_cast<float>((v - lo) / range);
-  const float sea =
-      settings.sea_level ? static_cast<float>((*settings.sea_level - lo) / range) : kNoSea;
-  const int longest = std::max(height.width, height.height);
-  std::vector<int> sizes;
-  for (int s = static_cast<int>(P("first", 64)); s * 1.4 < longest; s *= 2) sizes.push_back(s);
-  sizes.push_back(longest);
-  Land L;
-  Drainage d;
-  std::vector<std::int32_t> area;
-  std::uint64_t seed = settings.seed;
-  for (const int size : sizes) {
-    const int w = std::max(2, height.width * size / longest),
-              H = std::max(2, height.height * size / longest);
-    const int n = w * H;
-    Plane input = resample(unit, w, H, grid, threads);
-    if (L.h.values.empty()) {
-      L.h = input;
-      L.sed = Plane(w, H);
-    } else {
-      const Plane old = resample(L.input, w, H, grid, threads);
-      L.h = resample(L.h, w, H, grid, threads);
-      L.sed = resample(L.sed, w, H, grid, threads);
-      const float keep = P("keep", 0.7);
-      for (int i = 0; i < n; ++i) {
-        float s = std::max(L.sed.values[i], 0.F);
-        const float rock = L.h.values[i] - s + keep * (input.values[i] - old.values[i]);
-        if (s > 0) {
-          float t = std::min(1.F, s * static_cast<float>(size) * 2);
-          L.h.values[i] = std::max(rock, rock + s + t * (L.h.values[i] - rock - s));
-        } else
-          L.h.values[i] = rock;
-        L.sed.values[i] = L.h.values[i] - rock;
-      }
-    }
-    L.input = input;
-    L.grid = {grid.cell_width * height.width / w, grid.cell_height * height.height / H, grid.wrap_x,
-              grid.wrap_y};
-    const int steps = static_cast<int>(size > 700 ? P("fsteps", 24) : P("steps", 40));
-    const float K = static_cast<float>(settings.strength) * P("T", 0.6) / static_cast<float>(steps);
-    const float G = static_cast<float>(settings.deposition) * P("G", 0.6);
-    const float c0 = P("c0", 0), reb = P("reb", 0.8), fill = P("fill", 0.3), cap = P("cap", 30);
-    Plane tmp(w, H), tmp2(w, H), lost(w, H);
-    std::vector<float> load(n);
-    for (int step = 0; step < steps; ++step) {
-      auto& h = L.h.values;
-      auto& sed = L.sed.values;
-      for (int i = 0; i < n; ++i)
-        h[i] =
-            input.values[i] <= sea ? input.values[i] : std::max(h[i], std::max(sea, 0.F) + 1e-6F);
-      lost = L.h;
-      route_water(L.h, {L.grid, sea, seed = mix_bits(seed)}, threads, d);
-      count_upstream(d, area);
-      for (int k = n - 1; k >= 0; --k) {
-        const int i = d.order[k], r = d.receiver[i];
-        const int off = std::abs(i - r);
-        const float q = std::sqrt(static_cast<float>(area[i]));
-        const float F = K * (q / (1 + q / cap) + c0) * (off == 1 || off == w ? 1.F : 0.7071F);
-        float drop = h[i] - std::max(h[r], sea);
-        if (r == i) {
-          drop = h[i] > sea ? (h[i] - std::max(sea, 0.F)) * P("edge", 2) / static_cast<float>(size)
-                            : 0;
-        }
-        const float cut = drop > 0 ? drop * F / (1 + F) : drop * fill;
-        h[i] -= cut;
-        sed[i] = std::max(0.F, sed[i] - cut);
-        load[i] = std::max(cut, 0.F);
-      }
-      for (int i = 0; i < n; ++i) lost.values[i] = load[i];
-      for (int k = 0; k < n; ++k) {
-        const int i = d.order[k], r = d.receiver[i];
-        if (r == i) continue;
-        const float a = static_cast<float>(area[i]);
-        const float dep = std::max(0.F, G * load[i] / a - lost.values[i]);
-        h[i] += dep;
-        sed[i] += dep;
-        load[r] += load[i] - dep;
-      }
-      const int div = static_cast<int>(P("div", 12));
-      lost = resample(resample(lost, std::max(2, w / div), std::max(2, H / div), grid, threads), w,
-                      H, grid, threads);
-      for (int i = 0; i < n; ++i) h[i] += reb * lost.values[i] * std::min(1.F, (1 - h[i]) * 8);
-      creep(L, static_cast<float>(settings.smoothing) * P("D", 8) / static_cast<float>(steps),
-            P("C", 2) / static_cast<float>(steps), sea, threads, tmp);
-      for (int k = 0; k < static_cast<int>(P("spread", 4)); ++k) spread(L, threads, tmp, tmp2);
-    }
-  }
-  Plane result = height;
-  for (std::size_t i = 0; i < result.values.size(); ++i) {
-    if (unit.values[i] > sea)
-      result.values[i] =
-          std::clamp(static_cast<float>(lo + range * std::max(sea, L.h.values[i])), *lo_it, *hi_it);
+  const HeightRange range = checked_range(height, "erode");
+  const UnitTerrain terrain = unit_terrain(height, range, settings.sea_level);
+  if (terrain.relief == 0 || settings.strength == 0) return height;
+
+  Plane result = Erosion(terrain, settings, threads).run(grid);
+  const auto base = static_cast<float>(terrain.base);
+  const float lowest =
+      terrain.has_sea && base <= terrain.base ? std::nextafter(base, range.high) : base;
+  for (std::size_t cell = 0; cell < result.values.size(); ++cell) {
+    float& value = result.values[cell];
+    const bool sea = terrain.has_sea && terrain.height.values[cell] == 0;
+    value = sea ? height.values[cell]
+                : std::clamp(static_cast<float>(terrain.base + terrain.relief * value), lowest,
+                             range.high);
   }
   return result;
 }
 
-int erosion_bytes_per_cell() { return 48 + kDrainageBytesPerCell; }
+int erosion_bytes_per_cell() { return 40 + kDrainageBytesPerCell; }
 
 }  // namespace texkiln

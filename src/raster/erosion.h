@@ -11,13 +11,15 @@ namespace texkiln {
 
 /// Only the sea level has a unit, so the same settings suit any extent and any scale of height.
 struct ErosionSettings {
-  /// How long the rivers work, from 0 (no change) to 4.
+  /// How long the rivers work, from 0 (no change) to 2 (worn-down hills). Near 0.3 they cut gullies
+  /// and leave plateaus standing; at 1 they remake the land as ridges and valleys.
   double strength = 1;
-  /// How much of the eroded rock settles in fans and valley floors, from 0 (none) to 1.
+  /// How much of the eroded rock settles on valley floors and at the feet of slopes, from 0 (none)
+  /// to 1.
   double deposition = 0.5;
   /// How much the slopes creep, from 0 (crisp gullies and ridges) to 1 (rounded hills).
   double smoothing = 0.25;
-  /// Rivers end at this height. Ground at or below it is left alone, and none is cut below it.
+  /// Rivers end at this height. Ground at or below it is left alone, and the rest stays above it.
   std::optional<double> sea_level;
   /// Chooses among equally likely courses for the rivers.
   std::uint64_t seed = 0;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "base/hash.h"
+
 namespace texkiln {
 namespace {
 
@@ -76,6 +78,18 @@ Plane resample(const Plane& plane, int width, int height, const TerrainGrid& gri
     }
   });
   return result;
+}
+
+Plane random_swell(const Plane& like, double spacing, std::uint64_t seed, const TerrainGrid& grid,
+                   int threads) {
+  const auto knots_in = [&](int cells) {
+    return std::max(2, static_cast<int>(cells / spacing + 0.25));
+  };
+  Plane knots(knots_in(like.width), knots_in(like.height));
+  for (std::size_t i = 0; i < knots.values.size(); ++i) {
+    knots.values[i] = static_cast<float>(2 * unit_interval(derive_seed(seed, i)) - 1);
+  }
+  return resample(knots, like.width, like.height, grid, threads);
 }
 
 }  // namespace texkiln

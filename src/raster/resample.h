@@ -1,6 +1,9 @@
 // Moving a plane between grids that cover the same ground, for mips and coarse-to-fine solvers.
 #pragma once
 
+#include <array>
+#include <cmath>
+#include <cstdint>
 #include <vector>
 
 #include "base/plane.h"
@@ -23,5 +26,39 @@ AxisFilter shrinking_filter(int from, int to, bool wrap);
 /// `plane` at another size: by `shrinking_filter` on an axis that shrinks, and by a Catmull-Rom
 /// spline on one that grows. Only the wrapping of `grid` matters.
 Plane resample(const Plane& plane, int width, int height, const TerrainGrid& grid, int threads);
+
+/// The four cells round a point, in any planes the size of `like`. Cell (0, 0) is at the origin.
+class Bilinear {
+ public:
+  Bilinear(double x, double y, const Plane& like, const TerrainGrid& grid) {
+    const auto left = static_cast<int>(std::floor(x));
+    const auto top = static_cast<int>(std::floor(y));
+    across_ = x - left;
+    down_ = y - top;
+    for (int i = 0; i < 2; ++i) {
+      columns_[i] = cell_on_axis(left + i, like.width, grid.wrap_x);
+      rows_[i] = cell_on_axis(top + i, like.height, grid.wrap_y) * like.width;
+    }
+  }
+
+  template <class Value>
+  [[nodiscard]] Value of(const std::vector<Value>& values) const {
+    const auto along = [&](int row) {
+      return (1 - across_) * values[row + columns_[0]] + across_ * values[row + columns_[1]];
+    };
+    return static_cast<Value>((1 - down_) * along(rows_[0]) + down_ * along(rows_[1]));
+  }
+
+ private:
+  std::array<int, 2> columns_{};
+  std::array<int, 2> rows_{};
+  double across_ = 0;
+  double down_ = 0;
+};
+
+/// A plane the size of `like` that swells smoothly between about -1 and 1, at random, with
+/// `spacing` cells between independent values.
+Plane random_swell(const Plane& like, double spacing, std::uint64_t seed, const TerrainGrid& grid,
+                   int threads);
 
 }  // namespace texkiln

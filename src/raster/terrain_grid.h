@@ -3,19 +3,40 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
+#include <string_view>
 
 #include "base/parallel.h"
+#include "base/plane.h"
 
 namespace texkiln {
 
 /// Cell sizes are above 0 and in the units of the heights. On a wrapped axis the plane holds
-/// exactly one period. Planes are at least 2×2, hold finite values, and have under 2^29 cells.
+/// exactly one period. Planes are at least 2×2.
 struct TerrainGrid {
   double cell_width = 1;
   double cell_height = 1;
   bool wrap_x = false;
   bool wrap_y = false;
 };
+
+struct HeightRange {
+  float low = 0;
+  float high = 0;
+};
+
+/// The lowest and highest of `height`. Throws an error that names the `simulation` if a height is
+/// not finite or there are more than 2^29 cells.
+HeightRange checked_range(const Plane& height, std::string_view simulation);
+
+/// `height` on a scale where the highest ground is 1, and 0 is the sea or else the lowest ground.
+struct UnitTerrain {
+  Plane height;  ///< With a sea, it is 0 exactly in the cells at or below the sea level.
+  double base = 0;
+  double relief = 0;  ///< 0 if all is level or all is sea.
+  bool has_sea = false;
+};
+UnitTerrain unit_terrain(const Plane& height, HeightRange range, std::optional<double> sea_level);
 
 /// The cell that stands for `index` on an axis of `count` cells: the same one a period away if the
 /// axis wraps, and otherwise the nearest.
@@ -35,12 +56,47 @@ void for_each_row(int width, int height, int threads, const Body& body) {
   });
 }
 
-/// Calls `body(left, x, right)` along a row. The middle is a plain loop, which compilers vectorise.
+/// Calls `body(cell)` for each index of Plane::values.
 template <class Body>
-void for_each_column(int width, bool wrap, const Body& body) {
+void for_each_cell(const Plane& plane, int threads, const Body& body) {
+  const int width = plane.width;
+  for_each_row(width, plane.height, threads, [&body, width](int y) {
+    const Body local = body;  // No store can change a copy, so the loop may be vectorised.
+    for (int cell = y * width, end = cell + width; cell < end; ++cell) local(cell);
+  });
+}
+
+/// Calls `body(left, x, right)` along a row. No call may read what another writes: the middle is
+/// vectorised.
+template <class Body>
+[[gnu::flatten]] void for_each_column(int width, bool wrap, Body body) {
   body(cell_on_axis(-1, width, wrap), 0, cell_on_axis(1, width, wrap));
+#ifndef __clang__
+#pragma GCC ivdep
+#endif
   for (int x = 1; x < width - 1; ++x) body(x - 1, x, x + 1);
   if (width > 1) body(width - 2, width - 1, cell_on_axis(width, width, wrap));
+}
+
+/// The indices in Plane::values of a cell and its neighbours. North is the row above.
+struct Around {
+  int centre, west, east, north, south, north_west, north_east, south_west, south_east;
+};
+
+/// Sets each cell of `result` to `formula(around)`, which must not read `result`.
+template <class Formula>
+void gather(Plane& result, const TerrainGrid& grid, int threads, const Formula& formula) {
+  const int width = result.width;
+  for_each_row(width, result.height, threads, [&](int y) {
+    const int row = y * width;
+    const int north = cell_on_axis(y - 1, result.height, grid.wrap_y) * width;
+    const int south = cell_on_axis(y + 1, result.height, grid.wrap_y) * width;
+    float* out = result.row(y);
+    for_each_column(width, grid.wrap_x, [=](int left, int x, int right) {
+      out[x] = formula(Around{row + x, row + left, row + right, north + x, south + x, north + left,
+                              north + right, south + left, south + right});
+    });
+  });
 }
 
 }  // namespace texkiln

@@ -6,6 +6,7 @@
 #include "raster/thermal.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
@@ -15,120 +16,147 @@
 namespace texkiln {
 namespace {
 
-constexpr int kSteps = 300;
-constexpr int kCoarsestSize = 24;
+constexpr int kCoarsestSize = 16;
+constexpr int kSettlingSteps = 50;
 
-/// What has crossed a cell's right and lower sides, outwards, as height times cell widths.
-struct Transport {
-  std::vector<double> right;
-  std::vector<double> down;
+/// Steps on a grid with `size` cells along its longer side. Finer ones have only details to settle.
+int steps_for(int size) { return size <= 300 ? 300 : size <= 600 ? 120 : 80; }
+
+/// What has left each cell through two of its sides, as height times cell widths. None crosses an
+/// edge that does not wrap. Doubles, since a slope is a small difference of these large sums.
+struct Outflow {
+  std::vector<double> across;
+  std::vector<double> along;
 };
+
+/// To the right and down, then to the left and up. Limiting both of those gradients also limits
+/// their mean, the central difference.
+using Transport = std::array<Outflow, 2>;
 
 class Slide {
  public:
+  /// `height` must outlive the object. `slope` is the tangent of the angle.
   Slide(const Plane& height, const TerrainGrid& grid, double slope, int threads)
       : start_(height),
         grid_(grid),
+        slope_(slope),
         threads_(threads),
-        aspect_(grid.cell_width / grid.cell_height),
-        steepest_(slope * grid.cell_width),
-        surface_(height.values.size()),
-        moved_{surface_, surface_} {
-    if (std::max(height.width, height.height) > kCoarsestSize) start_from_coarser(slope);
+        surface_(height.values.size()) {
+    moved_.fill({surface_, surface_});
+  }
+
+  void solve() {
+    const int size = std::max(start_.width, start_.height);
+    if (size > kCoarsestSize) start_from_coarser();
+    run(steps_for(size));
+  }
+
+  void run(int steps) {
     Transport ahead = moved_;
-    for (int step = 0; step < kSteps; ++step) {
+    for (int step = 0; step < steps; ++step) {
       apply(ahead);
-      relax(ahead, step / (step + 4.0));
+      relax<0>(ahead[0], step / (step + 4.0));
+      relax<1>(ahead[1], step / (step + 4.0));
     }
     apply(moved_);
   }
 
-  [[nodiscard]] const std::vector<double>& surface() const { return surface_; }
+  [[nodiscard]] Plane surface(HeightRange range) const {
+    Plane result(start_.width, start_.height);
+    std::transform(surface_.begin(), surface_.end(), result.values.begin(), [&](double value) {
+      return std::clamp(static_cast<float>(value), range.low, range.high);
+    });
+    return result;
+  }
 
  private:
-  void start_from_coarser(double slope) {
+  void start_from_coarser() {
     const int width = (start_.width + 1) / 2;
     const int height = (start_.height + 1) / 2;
-    const double stretch_x = static_cast<double>(start_.width) / width;
-    const double stretch_y = static_cast<double>(start_.height) / height;
-    const Plane small = resample(start_, width, height, grid_, threads_);
-    const Slide coarse(
-        small,
-        {grid_.cell_width * stretch_x, grid_.cell_height * stretch_y, grid_.wrap_x, grid_.wrap_y},
-        slope, threads_);
-    // Bilinear. A closed edge reads as the last side of its axis, which nothing crosses.
-    const auto sample = [&](const std::vector<double>& field, double x, double y, bool right) {
-      const int x0 = static_cast<int>(std::floor(x));
-      const int y0 = static_cast<int>(std::floor(y));
-      const auto at = [&](int column, int row) {
-        return field[cell_on_axis(row, height, grid_.wrap_y || !right) * width +
-                     cell_on_axis(column, width, grid_.wrap_x || right)];
-      };
-      const auto along = [&](int row) {
-        return at(x0, row) + (x - x0) * (at(x0 + 1, row) - at(x0, row));
-      };
-      return along(y0) + (y - y0) * (along(y0 + 1) - along(y0));
+    const double stretch = static_cast<double>(start_.width) / width;
+    TerrainGrid grid = grid_;
+    grid.cell_width *= stretch;
+    grid.cell_height *= static_cast<double>(start_.height) / height;
+    const Plane small = resample(start_, width, height, grid, threads_);
+    Slide coarse(small, grid, slope_, threads_);
+    coarse.solve();
+
+    // `field` belongs to the point (side_x, side_y) of each cell. Beyond a closed edge it reads
+    // the far one, where it is 0 as it should be.
+    const auto enlarge = [&](const std::vector<double>& field, double side_x, double side_y,
+                             std::vector<double>& result) {
+      const TerrainGrid edges{.wrap_x = grid.wrap_x || side_x != 0.5,
+                              .wrap_y = grid.wrap_y || side_y != 0.5};
+      for_each_row(start_.width, start_.height, threads_, [&](int y) {
+        const double from_y = (y + side_y) * height / start_.height - side_y;
+        for (int x = 0; x < start_.width; ++x) {
+          const double from_x = (x + side_x) * width / start_.width - side_x;
+          result[y * start_.width + x] = stretch * Bilinear(from_x, from_y, small, edges).of(field);
+        }
+      });
     };
-    for_each_row(start_.width, start_.height, threads_, [&](int y) {
-      for (int x = 0; x < start_.width; ++x) {
-        const int cell = y * start_.width + x;
-        moved_.right[cell] =
-            stretch_x * sample(coarse.moved_.right, (x + 1.0) * width / start_.width - 1,
-                               (y + 0.5) * height / start_.height - 0.5, true);
-        moved_.down[cell] =
-            stretch_x * sample(coarse.moved_.down, (x + 0.5) * width / start_.width - 0.5,
-                               (y + 1.0) * height / start_.height - 1, false);
-      }
-    });
+    for (int way = 0; way < 2; ++way) {
+      enlarge(coarse.moved_[way].across, 1 - way, 0.5, moved_[way].across);
+      enlarge(coarse.moved_[way].along, 0.5, 1 - way, moved_[way].along);
+    }
   }
 
   /// Sets the surface to what `moved` makes of the start.
   void apply(const Transport& moved) {
     const int width = start_.width;
+    const double aspect = grid_.cell_width / grid_.cell_height;
     for_each_row(width, start_.height, threads_, [&](int y) {
-      const double* right = &moved.right[y * width];
-      const double* down = &moved.down[y * width];
-      const double* from_above = &moved.down[cell_on_axis(y - 1, start_.height, true) * width];
+      const double* east = &moved[0].across[y * width];
+      const double* west = &moved[1].across[y * width];
+      const double* south = &moved[0].along[y * width];
+      const double* north = &moved[1].along[y * width];
+      const double* from_north = &moved[0].along[cell_on_axis(y - 1, start_.height, true) * width];
+      const double* from_south = &moved[1].along[cell_on_axis(y + 1, start_.height, true) * width];
       const float* start = start_.row(y);
       double* surface = &surface_[y * width];
-      for_each_column(width, true, [=, aspect = aspect_](int left, int x, int /*right*/) {
-        surface[x] = start[x] + ((right[left] - right[x]) + aspect * (from_above[x] - down[x]));
+      for_each_column(width, true, [=](int left, int x, int right) {
+        const double across = (east[left] - east[x]) + (west[right] - west[x]);
+        const double along = (from_north[x] - south[x]) + (from_south[x] - north[x]);
+        surface[x] = start[x] + (across + aspect * along);
       });
     });
   }
 
   /// Moves more material down the gradient, and takes back as much as the steepest slope holds.
-  void relax(Transport& ahead, double momentum) {
+  template <int kWay>
+  void relax(Outflow& ahead, double momentum) {
     const int width = start_.width;
-    const double aspect = aspect_;
-    const double rate = 0.25 / (1 + aspect * aspect);  // The most that is stable.
-    const double held = rate * steepest_;
+    const double aspect = grid_.cell_width / grid_.cell_height;
+    const double rate = 0.125 / (1 + aspect * aspect);  // The most that is stable.
+    const double held = rate * slope_ * grid_.cell_width;
     for_each_row(width, start_.height, threads_, [&](int y) {
       const double* surface = &surface_[y * width];
-      const double* below = &surface_[cell_on_axis(y + 1, start_.height, grid_.wrap_y) * width];
-      double* __restrict right = &moved_.right[y * width];
-      double* __restrict down = &moved_.down[y * width];
-      double* __restrict right_ahead = &ahead.right[y * width];
-      double* __restrict down_ahead = &ahead.down[y * width];
-      for_each_column(width, grid_.wrap_x, [=](int /*left*/, int x, int next) {
-        const double across = right_ahead[x] + rate * (surface[x] - surface[next]);
-        const double along = down_ahead[x] + rate * aspect * (surface[x] - below[x]);
-        const double excess = std::sqrt(across * across + along * along) - held;
+      const double* next_row =
+          &surface_[cell_on_axis(y + 1 - 2 * kWay, start_.height, grid_.wrap_y) * width];
+      double* across = &moved_[kWay].across[y * width];
+      double* along = &moved_[kWay].along[y * width];
+      double* across_ahead = &ahead.across[y * width];
+      double* along_ahead = &ahead.along[y * width];
+      for_each_column(width, grid_.wrap_x, [=](int left, int x, int right) {
+        double u = across_ahead[x] + rate * (surface[x] - surface[kWay == 0 ? right : left]);
+        double v = along_ahead[x] + rate * aspect * (surface[x] - next_row[x]);
+        const double excess = std::sqrt(u * u + v * v) - held;
         const double sliding = 0.5 * (excess + std::abs(excess));
         const double kept = sliding / (sliding + held);
-        right_ahead[x] = across * kept + momentum * (across * kept - right[x]);
-        down_ahead[x] = along * kept + momentum * (along * kept - down[x]);
-        right[x] = across * kept;
-        down[x] = along * kept;
+        u *= kept;
+        v *= kept;
+        across_ahead[x] = u + momentum * (u - across[x]);
+        along_ahead[x] = v + momentum * (v - along[x]);
+        across[x] = u;
+        along[x] = v;
       });
     });
   }
 
   const Plane& start_;
   TerrainGrid grid_;
+  double slope_;
   int threads_;
-  double aspect_;
-  double steepest_;  ///< The largest drop over a cell's width.
   std::vector<double> surface_;
   Transport moved_;
 };
@@ -137,14 +165,20 @@ class Slide {
 
 Plane thermal(const Plane& height, const TerrainGrid& grid, double angle, int threads) {
   const DefaultArithmetic arithmetic;
-  const double slope = exact::sin_turns(angle / 360) / exact::cos_turns(angle / 360);
-  const Slide slide(height, grid, slope, threads);
-  Plane result(height.width, height.height);
-  std::transform(slide.surface().begin(), slide.surface().end(), result.values.begin(),
-                 [](double value) { return static_cast<float>(value); });
-  return result;
+  const HeightRange range = checked_range(height, "thermal");
+  const double turns = std::clamp(angle, 1e-6, 90 - 1e-6) / 360;
+  const double slope = exact::sin_turns(turns) / exact::cos_turns(turns);
+  const Plane collapsed = [&] {
+    Slide slide(height, grid, slope, threads);
+    slide.solve();
+    return slide.surface(range);
+  }();
+  // What is still too steep is now small and local, and a fresh start settles it soonest.
+  Slide settling(collapsed, grid, slope, threads);
+  settling.run(kSettlingSteps);
+  return settling.surface(range);
 }
 
-int thermal_bytes_per_cell() { return 56; }
+int thermal_bytes_per_cell() { return 96; }
 
 }  // namespace texkiln

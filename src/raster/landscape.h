@@ -1,0 +1,72 @@
+// One grid of an erosion simulation, and the processes that shape it. Heights are those of a
+// UnitTerrain, and lengths are in cells. erosion.cpp sets the rates and runs the processes in turn.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "base/plane.h"
+#include "raster/drainage.h"
+#include "raster/terrain_grid.h"
+
+namespace texkiln {
+
+/// What passes from one grid to the next.
+struct Ground {
+  Plane input;     ///< The terrain before any erosion.
+  Plane surface;   ///< The top of the rock, or of the sediment on it.
+  Plane sediment;  ///< Its thickness.
+};
+
+class Landscape {
+ public:
+  Landscape(Ground ground, const TerrainGrid& grid, bool has_sea, int threads);
+
+  [[nodiscard]] Ground release() && { return std::move(ground_); }
+
+  /// Draws the network of rivers that the processes down to `fill_pits` follow.
+  void route(std::uint64_t seed, bool cross_pits);
+  /// Lowers the rim of each pit, where its river crosses, by a `share` of the way to its floor.
+  void breach(float share);
+  /// Rivers cut down at `rate` × `softness` × slope × √(cells drained).
+  void incise(float rate, const Plane& softness);
+  /// Buries rock under up to `depth` of sediment, more beside larger rivers, and banks it up
+  /// towards the hills at a rise of up to `grade` a cell.
+  void deposit(float depth, float grade);
+  /// Raises each pit by a `share` of the way to its rim.
+  void fill_pits(float share);
+
+  /// Ground steeper than `limit` falls away at `rate`, at most 0.3. It sharpens ridges.
+  void slide(const Plane& limit, float rate);
+  /// Diffuses the surface at `rate`, and hollows at `hollow_rate` more. Their sum is at most 1.
+  void creep(float rate, float hollow_rate);
+  /// Diffuses the sediment alone, which levels valley floors and spreads fans.
+  void spread(int passes);
+  /// Lifts the land by most of what it has lately lost nearby, as the crust does, so that valleys
+  /// deepen while the mountains keep their height.
+  void rebound();
+  /// Ends a step: the edges follow the ground inside them, and the sea and the land keep their
+  /// places.
+  void hold_bounds();
+
+ private:
+  /// A cell on an edge that does not wrap, and the next one in.
+  struct Edge {
+    int cell = 0;
+    int inner = 0;
+    float rise = 0;  ///< Of `cell` over `inner`, at the start.
+  };
+
+  Ground ground_;
+  TerrainGrid grid_;
+  bool has_sea_;
+  int threads_;
+  std::vector<Edge> edges_;
+  Drainage drainage_;
+  std::vector<std::int32_t> upstream_;
+  Plane lost_;  ///< Since the last rebound.
+  Plane scratch_;
+};
+
+}  // namespace texkiln
