@@ -169,8 +169,11 @@ class Erosion {
       land.hold_bounds();
     }
     if (level.last) {
+      // A crest or a stream one cell wide would look beaded once it is enlarged.
+      land.creep(0.55F * level.maturity, 0);
+      land.hold_bounds();
       land.route(level.seed, true);
-      land.fill_pits(static_cast<float>(std::min(1.0, 4 * settings_.strength)));
+      land.fill_pits();
     }
     return std::move(land).release();
   }
@@ -195,12 +198,14 @@ Plane erode(const Plane& height, const TerrainGrid& grid, const ErosionSettings&
   const auto base = static_cast<float>(terrain.base);
   const float lowest =
       terrain.has_sea && base <= terrain.base ? std::nextafter(base, range.high) : base;
+  // Pits are drained at any strength, so the weakest erosion is faded in instead.
+  const double kept = std::max(0.0, 1 - 10 * settings.strength);
   for (std::size_t cell = 0; cell < result.values.size(); ++cell) {
+    const float before = terrain.height.values[cell];
     float& value = result.values[cell];
-    const bool sea = terrain.has_sea && terrain.height.values[cell] == 0;
-    value = sea ? height.values[cell]
-                : std::clamp(static_cast<float>(terrain.base + terrain.relief * value), lowest,
-                             range.high);
+    const double eroded = terrain.base + terrain.relief * (value + kept * (before - value));
+    const bool sea = terrain.has_sea && before == 0;
+    value = sea ? height.values[cell] : std::clamp(static_cast<float>(eroded), lowest, range.high);
   }
   return result;
 }

@@ -12,7 +12,8 @@ namespace texkiln {
 /// Only the sea level has a unit, so the same settings suit any extent and any scale of height.
 struct ErosionSettings {
   /// How long the rivers work, from 0 (no change) to 2 (worn-down hills). Near 0.3 they cut gullies
-  /// and leave plateaus standing; at 1 they remake the land as ridges and valleys.
+  /// and leave plateaus standing; at 1 they remake the land as ridges and valleys. From 0.1
+  /// up, every pit is breached or filled.
   double strength = 1;
   /// How much of the eroded rock settles on valley floors and at the feet of slopes, from 0 (none)
   /// to 1.

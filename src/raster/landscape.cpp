@@ -120,12 +120,10 @@ void Landscape::deposit(float depth, float grade) {
   });
 }
 
-void Landscape::fill_pits(float share) {
+void Landscape::fill_pits() {
   std::vector<float>& surface = ground_.surface.values;
-  std::vector<float>& rim = scratch_.values = surface;
   walk_upstream(drainage_, [&](int cell, int next) {
-    rim[cell] = std::max(rim[cell], rim[next]);
-    surface[cell] = rim[cell] - (1 - share) * (rim[cell] - surface[cell]);
+    surface[cell] = std::max(surface[cell], surface[next]);
   });
 }
 
@@ -205,7 +203,13 @@ void Landscape::hold_bounds() {
   for (const Edge& edge : edges_) {
     // A large river leaves on a gentler slope, or it would cut down without end.
     const float river = std::sqrt(static_cast<float>(upstream_[edge.cell] - 1));
-    surface[edge.cell] = surface[edge.inner] + edge.rise / (1 + river / 3);
+    float rise = edge.rise / (1 + river / 3);
+    if (river < 8) {
+      // Elsewhere the edge is no steeper than the ground inside it, or a plain would end in a step.
+      const float inside = std::abs(surface[edge.inner] - surface[2 * edge.inner - edge.cell]);
+      rise = std::clamp(rise, -inside, inside);
+    }
+    surface[edge.cell] = surface[edge.inner] + rise;
   }
   const float* input = ground_.input.values.data();
   for_each_cell(lost_, threads_, [=, shore = has_sea_ ? 0.0F : -1.0F](int cell) {

@@ -34,8 +34,8 @@ class Landscape {
   /// Buries rock under up to `depth` of sediment, more beside larger rivers, and banks it up
   /// towards the hills at a rise of up to `grade` a cell.
   void deposit(float depth, float grade);
-  /// Raises each pit by a `share` of the way to its rim.
-  void fill_pits(float share);
+  /// Raises each pit to its rim.
+  void fill_pits();
 
   /// Ground steeper than `limit` falls away at `rate`, at most 0.3. It sharpens ridges.
   void slide(const Plane& limit, float rate);

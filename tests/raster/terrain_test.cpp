@@ -106,7 +106,7 @@ TEST_CASE("simulations give the same bits on any number of threads") {
     return sum.hex();
   };
   // The fixed value holds every compiler and CPU to the same bits as well.
-  CHECK(digest(GENERATE(1, 2, 7)) == "DIGEST");
+  CHECK(digest(GENERATE(1, 2, 7)) == "069892dc7f414cb1e20945fbe87349e8");
 }
 
 TEST_CASE("simulations are bounded and conserve, on tiny, thin and rough planes") {
@@ -123,7 +123,7 @@ TEST_CASE("simulations are bounded and conserve, on tiny, thin and rough planes"
   CHECK(mean(thermal(rough, grid, 20, 1)) == Approx(mean(rough)).epsilon(1e-6));
 
   const Plane share = flow(rough, grid, {}, 1);
-  CHECK(std::ranges::min(share.values) * width * height >= 0.9999);
+  CHECK(std::ranges::min(share.values) >= 0.9999 / (width * height));
   const double leaving = width * height * mean_of(share, 0, [&](int x, int y) {
                            const bool edge = (!grid.wrap_x && (x == 0 || x == share.width - 1)) ||
                                              (!grid.wrap_y && (y == 0 || y == share.height - 1));
