@@ -1,0 +1,3 @@
+texkiln_layer(ir
+  SOURCES arithmetic.cpp linear.cpp program.cpp tape.cpp
+  USES kernels)

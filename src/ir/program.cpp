@@ -1,0 +1,68 @@
+#include "ir/program.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace texkiln {
+
+Value Program::add(Instruction instruction) {
+  instruction.digest.add(instruction.name, instruction.inputs.size());
+  for (const Value input : instruction.inputs) instruction.digest.add(input->digest);
+  if (instruction.stage != nullptr) instruction.digest.add(instruction.stage->digest);
+  if (const auto found = ids_.find(instruction.digest); found != ids_.end()) {
+    return {this, found->second};
+  }
+
+  if (!instruction.periodicity) {
+    instruction.periodicity = periodicity_of_function(instruction.inputs);
+  }
+  if (!instruction.cell) {
+    instruction.cell = 0;
+    for (const Value input : instruction.inputs) {
+      instruction.cell = std::max(instruction.cell, input->cell);
+    }
+  }
+  const auto id = static_cast<std::uint32_t>(instructions_.size());
+  instructions_.push_back(std::move(instruction));
+  ids_.emplace(instructions_.back().digest, id);
+  return {this, id};
+}
+
+const Stage* Program::add(Stage stage) {
+  stage.digest.add(stage.kind, stage.grid.digest(), stage.samples, stage.inputs.size());
+  for (const Value input : stage.inputs) stage.digest.add(input->digest);
+  const Digest key = stage.digest;
+  return &stages_.try_emplace(key, std::move(stage)).first->second;
+}
+
+Value Program::constant(double value) {
+  if (std::isnan(value)) value = std::numeric_limits<double>::quiet_NaN();  // CPUs differ in sign.
+  return add({.name = "constant",
+              .digest = digest_of(value),
+              .run = [value](const Call& call) { fill(call, static_cast<float>(value)); },
+              .uniform = true,
+              .linear = Linear{.map = {.offset = value}}});
+}
+
+std::optional<double> constant_of(Value value) {
+  if (!value->uniform || !value->linear) return std::nullopt;
+  return value->linear->map.offset;
+}
+
+Periodicity periodicity_of_function(std::span<const Value> inputs) {
+  for (const Value input : inputs) {
+    Periodicity periodicity = *input->periodicity;
+    periodicity.broken = !periodicity.tiles();
+    if (periodicity.broken) return periodicity;
+  }
+  return {};
+}
+
+void fill(const Call& call, float value) {
+  for (int y = 0; y < call.block.height; ++y) {
+    std::fill_n(call.out.row(y), padded_width(call.block.width), value);
+  }
+}
+
+}  // namespace texkiln

@@ -1,0 +1,161 @@
+// The instructions that a graph is lowered to.
+//
+// An instruction computes one float for each pixel of a block. It is a pure function of position,
+// so a program holds each distinct one once, and any tape (tape.h) can be cut from the same program.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "base/hash.h"
+#include "base/plane.h"
+#include "base/source.h"
+#include "ir/grid.h"
+#include "kernels/lattice.h"
+#include "texkiln/image.h"
+
+namespace texkiln {
+
+class Program;
+struct Instruction;
+
+/// The result of an instruction. arithmetic.h gives these the usual operators.
+struct Value {
+  Program* program = nullptr;
+  std::uint32_t id = 0;  ///< Larger than that of every value it depends on.
+
+  explicit operator bool() const { return program != nullptr; }
+  const Instruction* operator->() const;
+  friend bool operator==(const Value&, const Value&) = default;
+};
+
+/// A position-like quantity: a double-precision affine map of the pixel's position, plus a multiple
+/// of a float that warps contribute.
+struct Linear {
+  Affine map;
+  Value rest;
+  double rest_scale = 0;
+};
+
+/// How a value behaves when the pixel moves by one period along each wrapped axis.
+struct Periodicity {
+  std::array<double, 3> drift{};  ///< It grows by this much, unless it is `broken`.
+  bool broken = false;
+  Span span;                 ///< The expression to blame, where a node knows better than the caller.
+  std::string_view problem;  ///< Literals; empty for a bare coordinate.
+  std::string_view remedy;
+
+  [[nodiscard]] bool tiles() const { return !broken && drift == std::array<double, 3>{}; }
+};
+
+/// Work that an instruction cannot do from its own block, and reads back as a plane.
+struct Stage {
+  enum class Kind {
+    statistics,  ///< Three pixels: the least, greatest and mean value of the input on the grid.
+    whole,       ///< What `process` makes of the inputs over the whole grid.
+    on_demand,   ///< The inputs themselves, anywhere in the world, computed in chunks when read.
+  };
+  Kind kind = Kind::on_demand;
+  std::string_view name;
+  Span span;
+  Grid grid;
+  int samples = 1;  ///< Each pixel is the mean of samples × samples.
+  std::vector<Value> inputs;
+  std::function<Plane(std::span<const Plane>, int threads)> process;
+  double bytes_per_cell = 0;  ///< What `process` needs at its peak.
+  Digest digest;              ///< Of the settings of `process`; Program::add adds the rest.
+};
+
+/// Copies a rectangle of one channel of a stage's result, which goes on past the canvas.
+using PlaneReader = std::function<void(int channel, const Rect&, MutableView)>;
+
+/// Memory that one thread's instructions share.
+struct Scratch {
+  LatticeScratch lattice;
+  std::vector<float> floats;
+};
+
+/// One run of an instruction.
+struct Call {
+  Simd simd;
+  Block block;
+  std::span<const View> inputs;  ///< Valid over the block and the instruction's halo.
+  MutableView out;
+  Scratch& scratch;
+  const PlaneReader& read_stage;
+};
+
+/// Pixels beyond each side of a block.
+struct Halo {
+  int x = 0;
+  int y = 0;
+
+  friend auto operator<=>(const Halo&, const Halo&) = default;
+};
+
+struct Instruction {
+  std::string_view name;
+  /// Of every setting that `run` holds. Program::add folds in the name, inputs and stage, after
+  /// which equal digests mean equal pixels, in this process or any other.
+  Digest digest;
+  std::vector<Value> inputs;
+  std::function<void(const Call&)> run;
+  Halo halo;  ///< How far it reads around a pixel. With none, `out` may be one of the inputs.
+  const Stage* stage = nullptr;
+
+  // What is known of the result. Program::add completes `periodicity` and `cell` from the inputs.
+  bool uniform = false;          ///< The same at every pixel.
+  std::optional<Linear> linear;  ///< For constants and coordinates.
+  std::optional<Periodicity> periodicity;
+  std::optional<double> cell;  ///< World units across a cell of its coarsest noise; 0 for none.
+  bool zero_mean = false;      ///< A plain signed noise.
+  /// For noise: makes the instruction that gives addend + weight · this, in one pass.
+  std::function<Value(Value addend, float weight)> accumulate;
+};
+
+class Program {
+ public:
+  static constexpr std::size_t kMaxInstructions = 200'000;
+
+  /// `periods` is the period of x, y and z in world units, or 0 where the canvas does not wrap.
+  explicit Program(const std::array<double, 3>& periods) : periods_(periods) {}
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+
+  /// Each returns the existing one if there is an equal one.
+  Value add(Instruction instruction);
+  const Stage* add(Stage stage);
+
+  /// Kernels see the nearest float; positions use all of the double.
+  Value constant(double value);
+
+  [[nodiscard]] const Instruction& operator[](std::uint32_t id) const { return instructions_[id]; }
+  [[nodiscard]] std::size_t size() const { return instructions_.size(); }
+  [[nodiscard]] const std::array<double, 3>& periods() const { return periods_; }
+
+ private:
+  std::array<double, 3> periods_;
+  std::deque<Instruction> instructions_;
+  std::unordered_map<Digest, std::uint32_t, Digest::Hasher> ids_;
+  std::unordered_map<Digest, Stage, Digest::Hasher> stages_;
+};
+
+inline const Instruction* Value::operator->() const { return &(*program)[id]; }
+
+std::optional<double> constant_of(Value value);
+
+/// What any function of these values is: periodic if they all are, and otherwise broken.
+Periodicity periodicity_of_function(std::span<const Value> inputs);
+
+/// Sets every pixel of the call's block.
+void fill(const Call& call, float value);
+
+}  // namespace texkiln

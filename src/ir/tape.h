@@ -1,0 +1,40 @@
+// A tape is the instructions that some results need, in order, each with a register to write to.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "ir/program.h"
+
+namespace texkiln {
+
+/// Space for one value over a block and a margin round it.
+struct Register {
+  Halo margin;
+  bool uniform = false;  ///< One row stands for all.
+
+  friend auto operator<=>(const Register&, const Register&) = default;
+};
+
+struct Step {
+  Value value;
+  std::vector<int> inputs;  ///< Registers.
+  int out = 0;              ///< Evaluated over its whole margin, for the halos of later steps.
+  /// The value is not computed here but copied from chunks that all threads share. That changes no
+  /// pixel; it spares a wide halo from being evaluated again for every block.
+  bool shared = false;
+};
+
+struct Tape {
+  std::vector<Step> steps;
+  std::vector<Register> registers;
+  std::vector<int> results;  ///< The register of each result.
+  Halo margin;               ///< The widest of any register.
+};
+
+Tape make_tape(std::span<const Value> results);
+
+/// The values that `results` need, themselves included, in order. Stages' inputs are left out.
+std::vector<Value> dependencies(std::span<const Value> results);
+
+}  // namespace texkiln

@@ -1,0 +1,181 @@
+// What the noise kernels share: finding cells, hashing them, and turning hashes into gradients.
+#if defined(TEXKILN_KERNELS_LATTICE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TEXKILN_KERNELS_LATTICE_INL_H
+#undef TEXKILN_KERNELS_LATTICE_INL_H
+#else
+#define TEXKILN_KERNELS_LATTICE_INL_H
+#endif
+
+#include "kernels/math-inl.h"
+#include "kernels/noise.h"
+
+// Loops over axes and corners must unroll, so that their arrays can live in registers.
+#ifndef TEXKILN_UNROLL
+#define TEXKILN_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace texkiln::HWY_NAMESPACE {
+
+template <int Dims>
+struct Place {
+  Bits cell[Dims];
+  Floats fraction[Dims];  ///< In [0, 1].
+};
+
+/// The vector of pixels that starts at column x of row y.
+template <int Dims>
+HWY_INLINE Place<Dims> locate(const NoiseBlock& block, int x, int y) {
+  Place<Dims> place;
+  TEXKILN_UNROLL
+  for (int a = 0; a < Dims; ++a) {
+    const AxisTerms& terms = block.terms[a];
+    const Floats sum =
+        load(terms.column_fractions + x) + splat(terms.row_fractions[y]) +
+        load(terms.displacement.row(y) + x) * splat(block.lattice->axes[a].displacement_scale);
+    const Floats whole = hn::Floor(sum);
+    place.fraction[a] = sum - whole;
+    place.cell[a] =
+        load(terms.column_cells + x) + splat_bits(terms.row_cells[y]) + to_integer(whole);
+  }
+  return place;
+}
+
+HWY_INLINE void emit(const NoiseBlock& block, int x, int y, Floats noise) {
+  store(load(block.addend.row(y) + x) + splat(block.weight) * noise, block.out.row(y) + x);
+}
+
+/// 0, or NaN where a displacement was not finite. For results that would otherwise hide that.
+template <int Dims>
+HWY_INLINE Floats spoilage(const Place<Dims>& place) {
+  Floats sum = place.fraction[0];
+  TEXKILN_UNROLL
+  for (int a = 1; a < Dims; ++a) sum += place.fraction[a];
+  return sum * splat(0);
+}
+
+/// Going down a column, pixels mostly stay in the cells of the row above. Kernels then keep what
+/// they derived from those cells, which skips most hashing even behind a warp.
+template <int Count>
+class ChangeDetector {
+ public:
+  HWY_INLINE ChangeDetector() {
+    TEXKILN_UNROLL
+    for (int i = 0; i < Count; ++i) last_[i] = hn::Zero(kBits);
+  }
+
+  HWY_INLINE bool changed(const Bits (&keys)[Count]) {
+    Bits difference = keys[0] ^ last_[0];
+    TEXKILN_UNROLL
+    for (int i = 1; i < Count; ++i) difference = difference | (keys[i] ^ last_[i]);
+    TEXKILN_UNROLL
+    for (int i = 0; i < Count; ++i) last_[i] = keys[i];
+    return !hn::AllTrue(kBits, difference == hn::Zero(kBits));
+  }
+
+ private:
+  Bits last_[Count];
+};
+
+/// A signed cell number modulo a period; 0 leaves it alone.
+HWY_INLINE Bits wrap_cell(Bits cell, std::uint32_t period) {
+  if (period == 0) return cell;
+  const Floats turns = hn::Floor(to_float(cell) * splat(1 / static_cast<float>(period)));
+  const Ints size = as_signed(splat_bits(period));
+  Ints rest = as_signed(cell - to_integer(turns) * splat_bits(period));
+  rest = hn::IfThenElse(rest < hn::Zero(kInts), rest + size, rest);
+  return hn::BitCast(kBits, hn::IfThenElse(rest < size, rest, rest - size));
+}
+
+// The hash of a lattice point is finish_hash of the XOR of one hash_axis for each axis. The
+// multipliers of the last two steps are those of Chris Wellons's lowbias32 mixer.
+
+HWY_INLINE Bits hash_axis(const Lattice& lattice, int axis, Bits wrapped_cell) {
+  constexpr std::uint32_t kMultipliers[kMaxDims] = {0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D, 0x27D4EB2F};
+  const Bits bits = wrapped_cell * splat_bits(kMultipliers[axis]) + splat_bits(lattice.salts[axis]);
+  return bits ^ hn::ShiftRight<16>(bits);
+}
+
+/// The top bits of the result are the best mixed.
+HWY_INLINE Bits finish_hash(const Lattice& lattice, Bits axes) {
+  const Bits bits = (axes ^ splat_bits(lattice.salts[kMaxDims])) * splat_bits(0x7FEB352D);
+  return (bits ^ hn::ShiftRight<15>(bits)) * splat_bits(0x846CA68B);
+}
+
+/// Another hash of the same point.
+HWY_INLINE Bits next_hash(Bits hash) {
+  return (hash ^ hn::ShiftRight<16>(hash)) * splat_bits(0x2C1B3C6D) + splat_bits(0x297A2D39);
+}
+
+/// Along each axis the cells repeat after `period_factor` periods of the lattice.
+template <int Dims>
+HWY_INLINE Bits hash_cell(const Lattice& lattice, const Bits (&cell)[Dims],
+                          std::uint32_t period_factor = 1) {
+  Bits axes = hn::Zero(kBits);
+  TEXKILN_UNROLL
+  for (int a = 0; a < Dims; ++a) {
+    axes = axes ^ hash_axis(lattice, a, wrap_cell(cell[a], lattice.axes[a].period * period_factor));
+  }
+  return finish_hash(lattice, axes);
+}
+
+/// In [-1, 1].
+HWY_INLINE Floats signed_value(Bits hash) { return to_float(hash) * splat(0x1p-31F); }
+
+/// In [0, 1).
+HWY_INLINE Floats unit_value(Bits hash) {
+  return to_float(hn::ShiftRight<8>(hash)) * splat(0x1p-24F);
+}
+
+/// One of the first eight entries of a table of sixteen.
+HWY_INLINE Floats look_up(const float (&table)[16], Bits index) {
+#if HWY_MAX_BYTES >= 32
+  return hn::TableLookupLanes(load(table), hn::IndicesFromVec(kFloats, as_signed(index)));
+#else
+  return hn::GatherIndex(kFloats, table, as_signed(index));
+#endif
+}
+
+/// Negated where the hash's bit 31 - Skip is set.
+template <int Skip>
+HWY_INLINE Floats flip(Floats value, Bits hash) {
+  return from_bits(bits_of(value) ^ (hn::ShiftLeft<Skip>(hash) & splat_bits(0x80000000)));
+}
+
+/// 1D: a slope in [-1, 1]. 2D: 32 evenly spread unit vectors, none along an axis or diagonal.
+/// 3D and 4D: the midpoints of the 12 or 32 edges of the cube, all equally likely.
+template <int Dims>
+HWY_INLINE void gradient_of(Bits hash, Floats (&gradient)[Dims]) {
+  if constexpr (Dims == 1) {
+    gradient[0] = signed_value(hash);
+  } else if constexpr (Dims == 2) {
+    // cos((k + ½)·π/16); the sines are the same in reverse.
+    static constexpr float kCosines[16] = {0.995184727F, 0.956940336F, 0.881921264F, 0.773010453F,
+                                           0.634393284F, 0.471396737F, 0.290284677F, 0.0980171403F};
+    const Bits index = hn::ShiftRight<29>(hash);
+    gradient[0] = flip<3>(look_up(kCosines, index), hash);
+    gradient[1] = flip<4>(look_up(kCosines, index ^ splat_bits(7)), hash);
+  } else {
+    const Bits choice = hn::ShiftRight<16>(hn::ShiftLeft<4>(hash));
+    const Bits zero_axis = hn::ShiftRight<16>(choice * splat_bits(Dims));
+    TEXKILN_UNROLL
+    for (int a = 0; a < Dims; ++a) {
+      const Mask is_zero = hn::RebindMask(kFloats, zero_axis == splat_bits(a));
+      gradient[a] = hn::IfThenZeroElse(is_zero, flip<0>(splat(1), hash));
+      hash = hn::ShiftLeft<1>(hash);
+    }
+  }
+}
+
+template <int Dims>
+HWY_INLINE Floats dot(const Floats (&a)[Dims], const Floats (&b)[Dims]) {
+  Floats sum = a[0] * b[0];
+  TEXKILN_UNROLL
+  for (int i = 1; i < Dims; ++i) sum += a[i] * b[i];
+  return sum;
+}
+
+}  // namespace texkiln::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,139 @@
+#include "kernels/pointwise.h"
+
+#include <algorithm>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/pointwise.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/dispatch.h"
+#include "kernels/math-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace texkiln::HWY_NAMESPACE {
+namespace {
+
+struct Operands {
+  View a, b, c;
+  MutableView out;
+  int width, height;
+};
+
+/// 1 or 0, unless an operand is NaN.
+HWY_INLINE Floats truth(Mask holds, Floats a, Floats b) {
+  return choose(hn::Or(hn::IsNaN(a), hn::IsNaN(b)), splat(kNaN),
+                hn::IfThenElseZero(holds, splat(1)));
+}
+
+HWY_INLINE Floats modulo(Floats a, Floats b) {
+  Floats rest = a - b * floor(a / b);
+  // The quotient may have been rounded across a whole number.
+  rest = choose(rest * hn::CopySignToAbs(splat(1), b) < splat(0), rest + b, rest);
+  return hn::IfThenZeroElse(hn::Abs(rest) >= hn::Abs(b), rest);
+}
+
+template <Math M>
+HWY_INLINE Floats apply(Floats a, Floats b, Floats c) {
+  // clang-format off
+  switch (M) {
+    case Math::copy:         return a;
+    case Math::negate:       return hn::Neg(a);
+    case Math::abs:          return hn::Abs(a);
+    case Math::floor:        return floor(a);
+    case Math::fract:        return clamp(a - floor(a), 0, 1 - 0x1p-24F);
+    case Math::sqrt:         return hn::Sqrt(a);
+    case Math::exp:          return exp(a);
+    case Math::log:          return log(a);
+    case Math::sin:          return sin_turns(to_turns(a));
+    case Math::cos:          return cos_turns(to_turns(a));
+    case Math::sin_turns:    return sin_turns(a);
+    case Math::cos_turns:    return cos_turns(a);
+    case Math::saturate:     return clamp(a, 0, 1);
+    case Math::ease:         a = clamp(a, 0, 1); return a * a * (splat(3) - (a + a));
+    case Math::add:          return a + b;
+    case Math::subtract:     return a - b;
+    case Math::multiply:     return a * b;
+    case Math::divide:       return a / b;
+    case Math::modulo:       return modulo(a, b);
+    case Math::power:        return pow(a, b);
+    case Math::min:          return minimum(a, b);
+    case Math::max:          return maximum(a, b);
+    case Math::less:         return truth(a < b, a, b);
+    case Math::less_equal:   return truth(a <= b, a, b);
+    case Math::equal:        return truth(a == b, a, b);
+    case Math::atan2:        return atan2(a, b);
+    case Math::multiply_add: return a * b + c;
+    case Math::mix:          return choose(c == splat(1), b, a + (b - a) * c);
+    case Math::select:       return choose(hn::IsNaN(a), a, choose(a == splat(0), c, b));
+  }
+  // clang-format on
+  return a;
+}
+
+/// Runs the loop that was compiled for `math`.
+template <Math M = Math::copy>
+void run(Math math, const Operands& operands) {
+  if (math == M) {
+    const Operands o = operands;
+    for (int y = 0; y < o.height; ++y) {
+      const float* a = o.a.row(y);
+      const float* b = o.b.row(y);
+      const float* c = o.c.row(y);
+      float* out = o.out.row(y);
+      for (int x = 0; x < o.width; x += kLanes) {
+        store(apply<M>(load(a + x), load(b + x), load(c + x)), out + x);
+      }
+    }
+  } else if constexpr (M != Math::select) {
+    run<static_cast<Math>(static_cast<int>(M) + 1)>(math, operands);
+  }
+}
+
+}  // namespace
+
+void pointwise(Math math, const View* operands, int count, MutableView out, int width, int height) {
+  run(math, {operands[0], operands[count > 1 ? 1 : 0], operands[count - 1], out, width, height});
+}
+
+Extremes find_extremes(View values, int width, int height) {
+  // Lanes past the last pixel borrow the first one's value.
+  const Floats first = splat(*values.origin);
+  const int whole = width / kLanes * kLanes;
+  const Mask tail = hn::FirstN(kFloats, width - whole);
+  Floats low = first;
+  Floats high = first;
+  Bits spoiled = hn::Zero(kBits);
+  const auto take = [&](Floats value) HWY_ATTR {
+    low = hn::Min(low, value);
+    high = hn::Max(high, value);
+    spoiled = spoiled | bits_of(value * splat(0));  // ±0 unless the value is NaN or infinite.
+  };
+  for (int y = 0; y < height; ++y) {
+    const float* row = values.row(y);
+    for (int x = 0; x < whole; x += kLanes) take(load(row + x));
+    if (whole < width) take(choose(tail, load(row + whole), first));
+  }
+  if (any(hn::IsNaN(from_bits(spoiled)))) return {0, 0, false};
+  // Adding 0 makes the sign of a zero independent of the order of comparison.
+  return {hn::GetLane(hn::MinOfLanes(kFloats, low)) + 0.0F,
+          hn::GetLane(hn::MaxOfLanes(kFloats, high)) + 0.0F, true};
+}
+
+}  // namespace texkiln::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace texkiln {
+
+void pointwise(Simd simd, Math math, std::span<const View> operands, MutableView out, int width,
+               int height) {
+  const auto kernel = TEXKILN_DISPATCH(simd, pointwise);
+  kernel(math, operands.data(), static_cast<int>(operands.size()), out, width, height);
+}
+
+Extremes find_extremes(Simd simd, View values, int width, int height) {
+  return TEXKILN_DISPATCH(simd, find_extremes)(values, width, height);
+}
+
+}  // namespace texkiln
+#endif
