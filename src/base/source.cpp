@@ -74,4 +74,9 @@ Error error_at(Span span, std::string_view message, std::string_view hint) {
   return {ErrorKind::bad_input, diagnostic(span, "error", message, hint)};
 }
 
+std::filesystem::path resolve_path(std::string text, const SourceFile* named_in) {
+  std::replace(text.begin(), text.end(), '\\', '/');
+  return named_in != nullptr ? named_in->folder / text : std::filesystem::path(text);
+}
+
 }  // namespace texkiln

@@ -38,4 +38,8 @@ std::string diagnostic(Span span, std::string_view severity, std::string_view me
 
 [[nodiscard]] Error error_at(Span span, std::string_view message, std::string_view hint = {});
 
+/// Where a path that a preset names leads. Backslashes count as slashes, so that a preset written
+/// on Windows finds its files.
+std::filesystem::path resolve_path(std::string text, const SourceFile* named_in);
+
 }  // namespace texkiln

@@ -39,7 +39,7 @@ HWY_INLINE void visit_cell(const WorleyNoise& noise, const Lattice& lattice,
   Bits cell[Dims];
   TEXKILN_UNROLL
   for (int a = 0; a < Dims; ++a) {
-    const Floats to_side = splat(steps[a] < 0 ? 1 : 0) - place.fraction[a];
+    const Floats to_side = splat(steps[a] < 0 ? 1.0F : 0.0F) - place.fraction[a];
     offset[a] = steps[a] == 0 ? splat(0) : splat(static_cast<float>(steps[a])) + to_side;
     cell[a] = place.cell[a] + splat_bits(steps[a]);
   }

@@ -1,0 +1,3 @@
+texkiln_layer(lang
+  SOURCES expressions.cpp lexer.cpp loader.cpp statements.cpp text.cpp
+  USES graph)

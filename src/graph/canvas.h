@@ -1,0 +1,43 @@
+// The canvas: its settings, and the grid of pixels that they describe.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/source.h"
+#include "ir/grid.h"
+
+namespace texkiln {
+
+struct Canvas {
+  static constexpr int kMaxEdge = 1 << 20;
+  /// The most pixels in one file, or in a pass over the whole canvas.
+  static constexpr double kMaxPixels = 0x1p36;
+
+  int width = 1024;
+  int height = 1024;
+  int depth = 1;
+  double extent = 1;
+  std::array<double, 4> origin{};
+  bool vertex_grid = false;
+  std::array<bool, 3> wrap{};
+  std::uint64_t seed = 0;
+
+  /// Applies one flag or `canvas` entry, as typed. Errors point at `span` if it has a place.
+  void set(std::string_view key, std::string_view value, Span span = {});
+  static const std::vector<std::string>& keys();
+
+  /// As the flags spell them.
+  [[nodiscard]] std::string size_text() const;
+  [[nodiscard]] std::string wrap_text() const;
+
+  /// Refuses settings that are each valid but make no grid together.
+  [[nodiscard]] Grid grid() const;
+  /// World units after which each axis repeats; 0 where it does not wrap.
+  [[nodiscard]] std::array<double, 3> periods() const;
+};
+
+}  // namespace texkiln

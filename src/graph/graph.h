@@ -1,0 +1,61 @@
+// A whole preset as a graph: its canvas, params, outputs and assertions.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "graph/canvas.h"
+#include "graph/node.h"
+#include "graph/syntax.h"
+
+namespace texkiln {
+
+struct Graph {
+  struct Output {
+    std::string name;
+    const Expr* value = nullptr;
+    Span span;
+    /// What integer formats span: the declared range, or the default for the name and type.
+    double low = 0;
+    double high = 1;
+  };
+  struct Param {
+    std::string name;
+    std::string description;
+    const Expr* value = nullptr;
+    const Expr* allowed = nullptr;  ///< A range, a list, or null.
+  };
+  struct NamedValue {
+    std::string name;
+    const Expr* value = nullptr;
+    Span span;
+  };
+  struct Check {
+    const Expr* condition = nullptr;
+    Span span;
+    std::string message;
+  };
+
+  Canvas canvas;
+  std::vector<Output> outputs;
+  std::vector<Param> params;
+  std::vector<NamedValue> values;  ///< Each after those that it depends on.
+  std::vector<Check> assertions;
+  std::deque<Expr> expressions;  ///< Owns what the rest point to.
+};
+
+/// What the user chose from outside the preset, as typed.
+struct Overrides {
+  std::map<std::string, std::string> canvas;
+  std::map<std::string, std::string> params;
+  /// Parses the value of a param that is not a string, as a file of one bare expression.
+  std::function<const Module&(const std::string& name, const std::string& text)> parse;
+};
+
+/// The graph points into `root`, the files that it uses, and `registry`.
+Graph build_graph(const Module& root, const Registry& registry, const Overrides& overrides);
+
+}  // namespace texkiln

@@ -1,0 +1,125 @@
+#include "graph/lowering.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <utility>
+
+namespace texkiln {
+namespace {
+
+/// Expressions times the contexts that they are read in.
+constexpr std::size_t kMaxLowered = 500'000;
+
+const Value* first_that_breaks(const Channels& channels) {
+  for (const Value& value : channels) {
+    if (!value->periodicity->tiles()) return &value;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+double Context::stretch(int dims) const {
+  double most = 0;
+  for (int along = 0; along < 2; ++along) {
+    double squares = 0;
+    for (int a = 0; a < dims; ++a) {
+      squares += position[a].map.slope[along] * position[a].map.slope[along];
+    }
+    most = std::max(most, std::sqrt(squares));
+  }
+  return most;
+}
+
+bool Context::is_aligned() const {
+  for (int a = 0; a < 4; ++a) {
+    for (int along = 0; along < 2; ++along) {
+      if (position[a].map.slope[along] != (a == along ? 1 : 0)) return false;
+    }
+    if (position[a].rest) return false;
+  }
+  return true;
+}
+
+Context Context::reseeded(std::uint64_t salt) const {
+  Context changed = *this;
+  if (salt != 0) changed.seed = derive_seed(seed, salt);
+  return changed;
+}
+
+Lowering::Lowering(Program& program, const Canvas& canvas, LoweringOptions options)
+    : program_(program), canvas_(canvas), options_(std::move(options)) {
+  const Grid pixels = canvas.grid();
+  root_ = {.position = {world_axis(0), world_axis(1), world_axis(2), world_axis(3)},
+           .seed = canvas.seed,
+           .grid = keep(pixels.refined(options_.samples)),
+           .band_limit = options_.points ? 0 : pixels.x.pitch(),
+           .samples = options_.samples};
+}
+
+const Grid* Lowering::keep(const Grid& grid) {
+  return &grids_.try_emplace(grid.digest(), grid).first->second;
+}
+
+Channels Lowering::lower(const Expr& expr, const Context& context) {
+  if (expr.kind == Expr::Kind::number) return {program_.constant(expr.number)};
+  if (expr.kind == Expr::Kind::text) {
+    Channels channels;
+    for (const double level : parse_color(expr.text)) channels.push_back(program_.constant(level));
+    return channels;
+  }
+  const Lowered& lowered = visit(expr, context);
+  if (first_culprit_.file == nullptr) first_culprit_ = lowered.culprit;
+  return lowered.channels;
+}
+
+const Lowering::Lowered& Lowering::visit(const Expr& expr, const Context& context) {
+  Digest key = digest_of(reinterpret_cast<std::uintptr_t>(&expr), context.seed,
+                         reinterpret_cast<std::uintptr_t>(context.grid), context.band_limit,
+                         context.samples, context.wraps);
+  for (const Linear& axis : context.position) key.add(digest_of(axis));
+  if (const auto found = memo_.find(key); found != memo_.end()) return found->second;
+
+  const Span outer = std::exchange(first_culprit_, {});
+  Lowered lowered{lower_call(expr, context)};
+  const Span inner = std::exchange(first_culprit_, outer);
+  if (first_that_breaks(lowered.channels) != nullptr) {
+    lowered.culprit = inner.file != nullptr ? inner : expr.span;
+  }
+  return memo_[key] = std::move(lowered);
+}
+
+Channels Lowering::lower_call(const Expr& call, const Context& context) {
+  if (program_.size() > Program::kMaxInstructions || memo_.size() > kMaxLowered) {
+    throw error_at(call.span,
+                   fmt::format("the graph is too large: the limit is {} instructions",
+                               Program::kMaxInstructions),
+                   "fractals inside fractals multiply, so use fewer octaves");
+  }
+  if (options_.points && call.node->is_raster) {
+    throw error_at(call.span,
+                   fmt::format("`{}` is a raster node, which cannot be sampled at single points",
+                               call.node->name),
+                   "bake a window to .csv instead");
+  }
+  return call.node->lower(Site(call, *this, context));
+}
+
+Channels Lowering::lower_output(const Expr& expr) {
+  first_culprit_ = {};
+  Channels channels = lower(expr, root_);
+  const Value* broken = first_that_breaks(channels);
+  if (broken == nullptr) return channels;
+
+  Periodicity why = *(*broken)->periodicity;
+  if (why.problem.empty()) {
+    why.problem = "a bare coordinate does not repeat";
+    why.remedy = "use `stripes`, `bricks` or whole turns, as in sin(3 * tau * u)";
+  }
+  throw error_at(why.span.file != nullptr ? why.span : first_culprit_,
+                 fmt::format("this cannot tile under wrap={}: {}", canvas_.wrap_text(), why.problem),
+                 fmt::format("{}; or bake with --wrap none", why.remedy));
+}
+
+}  // namespace texkiln

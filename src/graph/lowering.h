@@ -1,0 +1,110 @@
+// Lowering turns the graph into instructions.
+//
+// An expression is lowered in a context: the position and seed that it is to be read at. Domain
+// nodes and fractals emit nothing themselves but lower their source in another context, so a
+// transform of a transform costs no more than one.
+#pragma once
+
+#include <map>
+#include <unordered_map>
+#include <vector>
+
+#include "base/image_loader.h"
+#include "graph/arguments.h"
+#include "ir/linear.h"
+
+namespace texkiln {
+
+struct Context {
+  std::array<Linear, 4> position;
+  std::uint64_t seed = 0;
+  const Grid* grid = nullptr;  ///< What the instructions will be evaluated on.
+  double band_limit = 0;       ///< The pixel size that fractals fade their octaves for; 0 for none.
+  int samples = 1;             ///< The grid's pixels are averaged in squares of this many.
+  bool wraps = true;           ///< Whether lattices are fitted to the canvas's periods.
+  bool finer_octave = false;
+  Span turned_by;  ///< The transform to blame if a lattice lies askew to a wrapped axis.
+
+  /// How far the first `dims` coordinates move, at most, for one world unit across the canvas.
+  [[nodiscard]] double stretch(int dims) const;
+  /// Whether the position is the pixel's own but for a constant shift, so that a neighbouring
+  /// pixel is a neighbouring position.
+  [[nodiscard]] bool is_aligned() const;
+  /// With `seed=N` applied; 0 changes nothing.
+  [[nodiscard]] Context reseeded(std::uint64_t salt) const;
+};
+
+/// A noise's lattice, for `explain` and for the limits on distance.
+struct LatticeNote {
+  Span span;
+  std::string_view name;
+  double frequency = 0;          ///< Cells per world unit of the canvas, as asked for.
+  std::array<double, 3> fitted{};  ///< What that became along each wrapped axis; 0 on others.
+  std::vector<Affine> axes;      ///< In cells.
+  bool finer_octave = false;
+};
+
+struct LoweringOptions {
+  int samples = 1;
+  bool points = false;  ///< For `sample`: no antialiasing, and no raster nodes.
+  ImageLoader load_image;
+};
+
+class Lowering {
+ public:
+  Lowering(Program& program, const Canvas& canvas, LoweringOptions options);
+
+  Channels lower(const Expr& expr, const Context& context);
+  /// At the pixels of the canvas.
+  Channels lower(const Expr& expr) { return lower(expr, root_); }
+  /// The same, but refuses what does not tile on the canvas's wrapped axes.
+  Channels lower_output(const Expr& expr);
+
+  [[nodiscard]] Program& program() const { return program_; }
+  [[nodiscard]] const Canvas& canvas() const { return canvas_; }
+  [[nodiscard]] const LoweringOptions& options() const { return options_; }
+  [[nodiscard]] const Context& root() const { return root_; }
+  /// Returns a copy that lives as long as this does, for a context to point at.
+  const Grid* keep(const Grid& grid);
+
+  std::vector<LatticeNote> lattices;
+  bool faded_a_whole_fractal = false;
+
+ private:
+  struct Lowered {
+    Channels channels;
+    Span culprit;  ///< If they do not tile, the innermost expression that is the cause.
+  };
+  const Lowered& visit(const Expr& expr, const Context& context);
+  Channels lower_call(const Expr& call, const Context& context);
+
+  Program& program_;
+  Canvas canvas_;
+  LoweringOptions options_;
+  std::unordered_map<Digest, Grid, Digest::Hasher> grids_;
+  Context root_;
+  std::unordered_map<Digest, Lowered, Digest::Hasher> memo_;
+  Span first_culprit_;  ///< Among the arguments of the call being lowered.
+};
+
+/// One call being lowered: its arguments, as constants or as values.
+class Site : public Arguments {
+ public:
+  Site(const Expr& call, Lowering& owner, const Context& where)
+      : Arguments(call, owner.canvas()), lowering(owner), context(where) {}
+
+  [[nodiscard]] Program& program() const { return lowering.program(); }
+  [[nodiscard]] Value constant(double number) const { return program().constant(number); }
+
+  [[nodiscard]] Channels channels(std::string_view name, const Context& where) const {
+    return lowering.lower(expr(name), where);
+  }
+  [[nodiscard]] Channels channels(std::string_view name) const { return channels(name, context); }
+  [[nodiscard]] Value value(const Expr& number) const { return lowering.lower(number, context)[0]; }
+  [[nodiscard]] Value value(std::string_view name) const { return value(expr(name)); }
+
+  Lowering& lowering;
+  const Context& context;
+};
+
+}  // namespace texkiln

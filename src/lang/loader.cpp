@@ -1,0 +1,100 @@
+#include "lang/loader.h"
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "base/error.h"
+#include "base/suggest.h"
+#include "lang/statements.h"
+#include "lang/text.h"
+
+namespace texkiln {
+
+std::string read_preset_bytes(std::istream& input) {
+  std::string bytes;
+  std::array<char, 4096> piece{};
+  while (input && bytes.size() <= Loader::kMaxBytes) {
+    input.read(piece.data(), piece.size());
+    bytes.append(piece.data(), input.gcount());
+  }
+  return bytes;
+}
+
+const Module& Loader::load_file(const std::filesystem::path& path, Span named_at) {
+  std::error_code error;
+  const std::string key = std::filesystem::weakly_canonical(path, error);
+  if (!error && loaded_.contains(key)) return load_once(key, {}, named_at);
+
+  files_.push_back(path);
+  std::ifstream file(path, std::ios::binary);
+  const int cause = !file ? errno : std::filesystem::is_directory(path, error) ? EISDIR : 0;
+  if (cause != 0) {
+    throw error_at(named_at, fmt::format("cannot read {}: {}", path.string(),
+                                         std::generic_category().message(cause)));
+  }
+  return load_once(key.empty() ? path.string() : key,
+                   {path.string(), read_preset_bytes(file), path.parent_path()}, named_at);
+}
+
+const Module& Loader::load_built_in(std::string_view name, Span named_at) {
+  std::vector<std::string> known;
+  for (const BuiltInFile& file : built_ins_) {
+    if (file.name == name) {
+      const std::string shown = fmt::format("<{}>", name);
+      return load_once(shown, {shown, std::string(file.text), {}, true}, named_at);
+    }
+    if (!file.is_library || named_at.file != nullptr) known.emplace_back(file.name);
+  }
+  throw error_at(named_at, fmt::format("there is no built-in preset `{}`", name),
+                 suggest_or_list(name, known) + " (the name of a file ends in .kiln)");
+}
+
+const Module& Loader::load_text(std::string_view bytes, const std::string& name,
+                                const std::filesystem::path& folder) {
+  return parse({name, std::string(bytes), folder});
+}
+
+const Module& Loader::load_value(const std::string& param, const std::string& text) {
+  Module& module = modules_.emplace_back();
+  module.source = {"--set " + param, decode_text(text, param)};
+  parse_lone_expression(module);
+  return module;
+}
+
+const Module& Loader::load_once(const std::string& key, SourceFile source, Span named_at) {
+  const auto [entry, added] = loaded_.emplace(key, nullptr);
+  if (!added && entry->second == nullptr) {
+    throw error_at(named_at, "this file uses itself, through a cycle of `use` statements");
+  }
+  if (!added) return *entry->second;
+  if (depth_ > kMaxUseDepth || loaded_.size() > kMaxFiles) {
+    throw error_at(named_at, fmt::format("too many files: the limit is {}, used at most {} deep",
+                                         kMaxFiles, kMaxUseDepth));
+  }
+  return *(entry->second = &parse(std::move(source)));
+}
+
+const Module& Loader::parse(SourceFile source) {
+  if (!source.built_in) bytes_ += source.text.size();
+  if (bytes_ > kMaxBytes) {
+    throw bad_input("{} is too large: the limit for a preset and the files that it uses is 1 MiB",
+                    source.name);
+  }
+  source.text = decode_text(source.text, source.name);
+  Module& module = modules_.emplace_back();
+  module.source = std::move(source);
+  parse_module(module);
+
+  ++depth_;
+  for (Use& use : module.uses) {
+    const bool is_file = use.path.find_first_of("./\\") != std::string::npos;
+    use.module = is_file ? &load_file(resolve_path(use.path, &module.source), use.span)
+                         : &load_built_in(use.path, use.span);
+  }
+  --depth_;
+  return module;
+}
+
+}  // namespace texkiln
