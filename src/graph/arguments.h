@@ -5,25 +5,28 @@
 #include <string_view>
 #include <vector>
 
-#include "graph/canvas.h"
-#include "graph/node.h"
+#include "graph/graph.h"
 
 namespace texkiln {
 
 class Arguments {
  public:
-  Arguments(const Expr& call, const Canvas& canvas) : call_(call), canvas_(canvas) {}
+  Arguments(const Expr& call, const Graph& graph) : call_(call), graph_(graph) {}
 
   /// Throws unless each argument is what its parameter takes.
   void validate() const;
 
   [[nodiscard]] const Expr& call() const { return call_; }
-  [[nodiscard]] const Canvas& canvas() const { return canvas_; }
+  [[nodiscard]] const Canvas& canvas() const { return graph_.canvas; }
+  [[nodiscard]] ImageFiles& images() const { return *graph_.images; }
 
   /// Whether the node has such a parameter, and it was given or has a constant default.
   [[nodiscard]] bool has(std::string_view name) const;
   [[nodiscard]] const Expr& expr(std::string_view name) const { return *call_.items[index(name)]; }
   [[nodiscard]] Type type(std::string_view name) const { return *expr(name).type; }
+  [[nodiscard]] const Parameter& parameter(std::string_view name) const {
+    return call_.node->parameters[index(name)];
+  }
 
   [[nodiscard]] double number(std::string_view name) const { return expr(name).number; }
   [[nodiscard]] double number_or(std::string_view name, double fallback) const {
@@ -37,7 +40,7 @@ class Arguments {
 
   template <class Enumeration = int>
   [[nodiscard]] Enumeration choice(std::string_view name) const {
-    const std::vector<std::string>& words = call_.node->parameters[index(name)].choices;
+    const std::vector<std::string>& words = parameter(name).choices;
     return static_cast<Enumeration>(std::find(words.begin(), words.end(), expr(name).text) -
                                     words.begin());
   }
@@ -50,8 +53,11 @@ class Arguments {
   [[nodiscard]] std::size_t index(std::string_view name) const;
 
   const Expr& call_;
-  const Canvas& canvas_;
+  const Graph& graph_;
 };
+
+/// The Node::type of a node whose result has the type of its `src`.
+inline Type type_of_source(const Arguments& arguments) { return arguments.type("src"); }
 
 /// Whether it is a finite number that is known before any pixel is.
 bool is_real(const Expr& expr);

@@ -120,7 +120,7 @@ const Expr& Expander::call_node(const Node& node, const Syntax& call, const Fram
     expr.item_spans.push_back(given.empty() ? expr.span : given[0]->span);
   }
 
-  const Arguments arguments(expr, graph_.canvas);
+  const Arguments arguments(expr, graph_);
   arguments.validate();
   expr.type = node.type ? node.type(arguments) : kNumber;
   const auto varies = [](const Expr* item) { return item != nullptr && item->has_call; };

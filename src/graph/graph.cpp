@@ -17,7 +17,8 @@ class Builder {
   Builder(const Module& root, const Registry& registry, const Overrides& overrides)
       : root_(root), registry_(registry), overrides_(overrides), names_(root, registry), expander_(names_, registry, graph_) {}
 
-  Graph build() && {
+  Graph build(ImageFiles& images) && {
+    graph_.images = &images;
     read_canvas();
     check_override_names();
     for (const Definition* definition : names_.in_order()) {
@@ -181,8 +182,8 @@ class Builder {
 
 }  // namespace
 
-Graph build_graph(const Module& root, const Registry& registry, const Overrides& overrides) {
-  return Builder(root, registry, overrides).build();
+Graph build_graph(const Module& root, const Registry& registry, const Overrides& overrides, ImageFiles& images) {
+  return Builder(root, registry, overrides).build(images);
 }
 
 }  // namespace texkiln

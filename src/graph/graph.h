@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "graph/canvas.h"
+#include "graph/image_files.h"
 #include "graph/node.h"
 #include "graph/syntax.h"
 
@@ -40,6 +41,7 @@ struct Graph {
   };
 
   Canvas canvas;
+  ImageFiles* images = nullptr;
   std::vector<Output> outputs;
   std::vector<Param> params;
   std::vector<NamedValue> values;  ///< Each after those that it depends on.
@@ -55,7 +57,7 @@ struct Overrides {
   std::function<const Module&(const std::string& name, const std::string& text)> parse;
 };
 
-/// The graph points into `root`, the files that it uses, and `registry`.
-Graph build_graph(const Module& root, const Registry& registry, const Overrides& overrides);
+/// The graph points into `root`, the files that it uses, `registry` and `images`.
+Graph build_graph(const Module& root, const Registry& registry, const Overrides& overrides, ImageFiles& images);
 
 }  // namespace texkiln

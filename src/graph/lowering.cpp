@@ -10,6 +10,7 @@ namespace {
 
 /// Expressions times the contexts that they are read in.
 constexpr std::size_t kMaxLowered = 500'000;
+constexpr int kMaxStageDepth = 32;
 
 const Value* first_that_breaks(const Channels& channels) {
   for (const Value& value : channels) {
@@ -48,11 +49,11 @@ Context Context::reseeded(std::uint64_t salt) const {
   return changed;
 }
 
-Lowering::Lowering(Program& program, const Canvas& canvas, LoweringOptions options)
-    : program_(program), canvas_(canvas), options_(std::move(options)) {
-  const Grid pixels = canvas.grid();
+Lowering::Lowering(Program& program, const Graph& graph, LoweringOptions options)
+    : program_(program), graph_(graph), options_(options) {
+  const Grid pixels = canvas().grid();
   root_ = {.position = {world_axis(0), world_axis(1), world_axis(2), world_axis(3)},
-           .seed = canvas.seed,
+           .seed = canvas().seed,
            .grid = keep(pixels.refined(options_.samples)),
            .band_limit = options_.points ? 0 : pixels.x.pitch(),
            .samples = options_.samples};
@@ -103,7 +104,12 @@ Channels Lowering::lower_call(const Expr& call, const Context& context) {
                                call.node->name),
                    "bake a window to .csv instead");
   }
-  return call.node->lower(Site(call, *this, context));
+  Channels channels = call.node->lower(Site(call, *this, context));
+  if (channels[0]->stage_depth > kMaxStageDepth) {
+    throw error_at(call.span, fmt::format("raster stages are nested deeper than {}, the limit",
+                                          kMaxStageDepth));
+  }
+  return channels;
 }
 
 Channels Lowering::lower_output(const Expr& expr) {
@@ -118,7 +124,7 @@ Channels Lowering::lower_output(const Expr& expr) {
     why.remedy = "use `stripes`, `bricks` or whole turns, as in sin(3 * tau * u)";
   }
   throw error_at(why.span.file != nullptr ? why.span : first_culprit_,
-                 fmt::format("this cannot tile under wrap={}: {}", canvas_.wrap_text(), why.problem),
+                 fmt::format("this cannot tile under wrap={}: {}", canvas().wrap_text(), why.problem),
                  fmt::format("{}; or bake with --wrap none", why.remedy));
 }
 

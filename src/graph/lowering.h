@@ -5,11 +5,9 @@
 // transform of a transform costs no more than one.
 #pragma once
 
-#include <map>
 #include <unordered_map>
 #include <vector>
 
-#include "base/image_loader.h"
 #include "graph/arguments.h"
 #include "ir/linear.h"
 
@@ -39,7 +37,8 @@ struct LatticeNote {
   Span span;
   std::string_view name;
   double frequency = 0;          ///< Cells per world unit of the canvas, as asked for.
-  std::array<double, 3> fitted{};  ///< What that became along each wrapped axis; 0 on others.
+  std::array<double, 3> cells{};    ///< Across each wrapped axis; 0 on others.
+  std::array<double, 3> factors{};  ///< What that multiplied the frequency by.
   std::vector<Affine> axes;      ///< In cells.
   bool finer_octave = false;
 };
@@ -47,12 +46,11 @@ struct LatticeNote {
 struct LoweringOptions {
   int samples = 1;
   bool points = false;  ///< For `sample`: no antialiasing, and no raster nodes.
-  ImageLoader load_image;
 };
 
 class Lowering {
  public:
-  Lowering(Program& program, const Canvas& canvas, LoweringOptions options);
+  Lowering(Program& program, const Graph& graph, LoweringOptions options);
 
   Channels lower(const Expr& expr, const Context& context);
   /// At the pixels of the canvas.
@@ -61,7 +59,8 @@ class Lowering {
   Channels lower_output(const Expr& expr);
 
   [[nodiscard]] Program& program() const { return program_; }
-  [[nodiscard]] const Canvas& canvas() const { return canvas_; }
+  [[nodiscard]] const Graph& graph() const { return graph_; }
+  [[nodiscard]] const Canvas& canvas() const { return graph_.canvas; }
   [[nodiscard]] const LoweringOptions& options() const { return options_; }
   [[nodiscard]] const Context& root() const { return root_; }
   /// Returns a copy that lives as long as this does, for a context to point at.
@@ -79,7 +78,7 @@ class Lowering {
   Channels lower_call(const Expr& call, const Context& context);
 
   Program& program_;
-  Canvas canvas_;
+  const Graph& graph_;
   LoweringOptions options_;
   std::unordered_map<Digest, Grid, Digest::Hasher> grids_;
   Context root_;
@@ -91,7 +90,7 @@ class Lowering {
 class Site : public Arguments {
  public:
   Site(const Expr& call, Lowering& owner, const Context& where)
-      : Arguments(call, owner.canvas()), lowering(owner), context(where) {}
+      : Arguments(call, owner.graph()), lowering(owner), context(where) {}
 
   [[nodiscard]] Program& program() const { return lowering.program(); }
   [[nodiscard]] Value constant(double number) const { return program().constant(number); }

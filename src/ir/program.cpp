@@ -23,6 +23,14 @@ Value Program::add(Instruction instruction) {
       instruction.cell = std::max(instruction.cell, input->cell);
     }
   }
+  const auto lies_over = [&](std::span<const Value> values, int levels) {
+    for (const Value value : values) {
+      instruction.stage_depth = std::max(instruction.stage_depth, value->stage_depth + levels);
+    }
+  };
+  lies_over(instruction.inputs, instruction.halo.widest() > kWidestPrivateHalo ? 1 : 0);
+  if (instruction.stage != nullptr) lies_over(instruction.stage->inputs, 1);
+
   const auto id = static_cast<std::uint32_t>(instructions_.size());
   instructions_.push_back(std::move(instruction));
   ids_.emplace(instructions_.back().digest, id);

@@ -98,8 +98,12 @@ struct Halo {
   int x = 0;
   int y = 0;
 
+  [[nodiscard]] int widest() const { return x > y ? x : y; }
   friend auto operator<=>(const Halo&, const Halo&) = default;
 };
+
+/// Past this, evaluating a halo for each block costs more than sharing it between blocks.
+inline constexpr int kWidestPrivateHalo = 16;
 
 struct Instruction {
   std::string_view name;
@@ -111,11 +115,12 @@ struct Instruction {
   Halo halo;  ///< How far it reads around a pixel. With none, `out` may be one of the inputs.
   const Stage* stage = nullptr;
 
-  // What is known of the result. Program::add completes `periodicity` and `cell` from the inputs.
+  // What is known of the result. Program::add completes it from the inputs.
   bool uniform = false;          ///< The same at every pixel.
   std::optional<Linear> linear;  ///< For constants and coordinates.
   std::optional<Periodicity> periodicity;
   std::optional<double> cell;  ///< World units across a cell of its coarsest noise; 0 for none.
+  int stage_depth = 0;         ///< Stages and wide halos inside one another beneath it.
   bool zero_mean = false;      ///< A plain signed noise.
   /// For noise: makes the instruction that gives addend + weight · this, in one pass.
   std::function<Value(Value addend, float weight)> accumulate;

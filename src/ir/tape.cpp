@@ -10,8 +10,6 @@
 namespace texkiln {
 namespace {
 
-/// Past this, evaluating the halo for each block costs more than sharing it.
-constexpr int kWidestPrivateHalo = 16;
 constexpr int kWidestMargin = 256;
 
 struct Need {
@@ -32,7 +30,7 @@ std::unordered_map<std::uint32_t, Need> find_needs(std::span<const Value> result
     const Need need = needs[value->id];
     if (need.uses == 0 || need.shared) continue;
     const Halo halo = (*value)->halo;
-    if (std::max(need.margin.x, need.margin.y) > kWidestMargin && !(*value)->inputs.empty()) {
+    if (need.margin.widest() > kWidestMargin && !(*value)->inputs.empty()) {
       throw bad_input("raster nodes inside one another reach more than {} pixels, the limit",
                       kWidestMargin);
     }
@@ -42,7 +40,7 @@ std::unordered_map<std::uint32_t, Need> find_needs(std::span<const Value> result
       of_input.margin = widest(of_input.margin, {need.margin.x + halo.x, need.margin.y + halo.y});
       const bool only_reads = input->stage != nullptr && input->inputs.empty();
       of_input.shared |=
-          std::max(halo.x, halo.y) > kWidestPrivateHalo && !input->uniform && !only_reads;
+          halo.widest() > kWidestPrivateHalo && !input->uniform && !only_reads;
     }
   }
   return needs;

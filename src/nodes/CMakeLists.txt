@@ -1,0 +1,4 @@
+texkiln_layer(nodes
+  SOURCES arithmetic.cpp cells.cpp channelwise.cpp color.cpp domain.cpp filters.cpp fractal.cpp lattice.cpp
+          noise.cpp patterns.cpp planes.cpp registry.cpp shaping.cpp surface.cpp terrain.cpp
+  USES graph raster)

@@ -1,0 +1,228 @@
+// Fractals: sums of any expression at rising frequencies.
+//
+// An octave too fine for the pixels would only alias, so it fades to its mean. The divisor stays
+// whole, which makes a small bake look like a large one scaled down.
+#include <algorithm>
+
+#include "ir/arithmetic.h"
+#include "nodes/channelwise.h"
+#include "nodes/lattice.h"
+#include "nodes/registry.h"
+#include "nodes/statistics.h"
+
+namespace texkiln {
+namespace {
+
+enum class Kind { fbm, turbulence, billow, ridged, multifractal, damped };
+
+class Fractal {
+ public:
+  Fractal(const Site& site, Kind kind, int channel)
+      : site_(site), kind_(kind), channel_(channel), octaves_(site.whole("octaves")) {
+    // A raster has no lattice, and reading one far and wide would be slow.
+    if (!site.expr("src").has_raster) {
+      const Value plain = source(probe_context(nullptr));
+      cell_ = *plain->cell;
+      zero_mean_ = plain->zero_mean;
+    }
+  }
+
+  Value lower() {
+    const Value gain = site_.value("gain");
+    std::vector<Value> amplitudes = {site_.constant(1)};
+    Value total = amplitudes[0];
+    for (int k = 1; k < octaves_; ++k) {
+      amplitudes.push_back(amplitudes.back() * gain);
+      total = total + abs(amplitudes.back());
+    }
+    // Billow and ridged octaves give 2·term − 1.
+    const bool stretched = kind_ == Kind::billow || kind_ == Kind::ridged;
+    const Value divisor = site_.flag("normalize") ? total : site_.constant(1);
+    Value sum = site_.constant(0);
+    for (Value& amplitude : amplitudes) {
+      if (stretched) sum = sum - amplitude / divisor;
+      amplitude = amplitude * (stretched ? 2 : 1) / divisor;
+    }
+
+    Value weight = site_.constant(1);
+    std::array<Value, 2> slope = {site_.constant(0), site_.constant(0)};
+    int k = 0;
+    for (; k < octaves_ && visibility(k) > 0; ++k) {
+      const Context context = octave(site_.context, k);
+      const Value noise = source(context);
+      const double visible = visibility(k);
+      Value term = shape(noise);
+      if (visible < 1) term = mix(mean_term(0, 1), term, visible);
+      if (kind_ == Kind::damped) weight = damping(context, noise, visible, slope);
+      sum = accumulate(sum, weight * term, amplitudes[k]);
+      weight = next_weight(weight, term);
+    }
+    if (k == 0) site_.lowering.faded_a_whole_fractal = true;
+    return k < octaves_ ? sum + faded(std::span(amplitudes).subspan(k), weight) : sum;
+  }
+
+ private:
+  [[nodiscard]] Value source(const Context& context) const {
+    return site_.channels("src", context)[channel_];
+  }
+
+  [[nodiscard]] double frequency(int k) const { return exact::pow(site_.number("lacunarity"), k); }
+  [[nodiscard]] double unit() const { return cell_ > 0 ? cell_ : site_.canvas().extent / 4; }
+
+  [[nodiscard]] Context octave(const Context& base, int k) const {
+    Context context = base.reseeded(site_.seed("seed"));
+    context.finer_octave |= k > 0;
+    const bool decorrelate = site_.flag("decorrelate");
+    if (decorrelate) context.seed = derive_seed(derive_seed(context.seed, kOctaveSalt), k);
+    for (int a = 0; a < kMaxDims; ++a) {
+      // An offset of some cells keeps the octaves' lattices from lining up.
+      const double cells = decorrelate ? 4 * unit_interval(derive_seed(context.seed, a)) : 0;
+      context.position[a] = context.position[a] * frequency(k) + cells * unit();
+    }
+    return context;
+  }
+
+  /// smoothstep(a, 2a, the octave's cell in pixels).
+  [[nodiscard]] double visibility(int k) const {
+    const double limit = site_.number("antialias") * site_.context.band_limit *
+                         site_.context.stretch(3) * frequency(k);
+    return limit > 0 && cell_ > 0 ? ease(Real(cell_ / limit - 1)).v : 1;
+  }
+
+  [[nodiscard]] Value shape(Value noise) const {
+    if (kind_ == Kind::ridged) return power(1 - abs(noise), 2);
+    return kind_ == Kind::turbulence || kind_ == Kind::billow ? abs(noise) : noise;
+  }
+
+  [[nodiscard]] Value next_weight(Value weight, Value term) const {
+    if (kind_ == Kind::ridged) return min(2 * (weight * term), 1);
+    return kind_ == Kind::multifractal ? saturate(weight * (1 + term)) : weight;
+  }
+
+  /// 1 / (1 + damping·|slope|²), with the slope, per cell, summed over the octaves so far.
+  Value damping(const Context& context, Value noise, double visible,
+                std::array<Value, 2>& slope) const {
+    constexpr double kStepsPerCell = 128;
+    for (int a = 0; a < 2; ++a) {
+      Context ahead = context;
+      ahead.position[a] = ahead.position[a] + unit() / kStepsPerCell;
+      slope[a] = slope[a] + (source(ahead) - noise) * (kStepsPerCell * visible);
+    }
+    return 1 / (1 + site_.value("damping") * (slope[0] * slope[0] + slope[1] * slope[1]));
+  }
+
+  /// What the octaves that are too fine add on average, given the weight that the first inherits.
+  /// Where weights feed back, that is the parabola through its means at weights 0, ½ and 1.
+  [[nodiscard]] Value faded(std::span<const Value> amplitudes, Value weight) const {
+    const bool feeds_back = kind_ == Kind::ridged || kind_ == Kind::multifractal;
+    const auto total_at = [&](double start) {
+      Value total = site_.constant(0);
+      for (int j = 0; j < static_cast<int>(amplitudes.size()); ++j) {
+        total = total + amplitudes[j] * mean_term(feeds_back ? std::min(j, 3) : 0, start);
+      }
+      return total;
+    };
+    const Value whole = total_at(1);
+    if (!feeds_back) return whole * weight;
+    const Value bend = 2 * whole - 4 * total_at(0.5);
+    return weight * (whole - bend + bend * weight);
+  }
+
+  /// The mean of weight·term, `later` octaves after one whose weight was `start`. It is taken over
+  /// a fixed set of points, so it depends on neither the canvas nor the seed.
+  [[nodiscard]] Value mean_term(int later, double start) const {
+    if (zero_mean_ && (kind_ == Kind::fbm || kind_ == Kind::multifractal || kind_ == Kind::damped)) {
+      return site_.constant(0);
+    }
+    // The steps are irrational shares of a cell, so the points fall all over their cells.
+    constexpr int kPoints = 128;
+    const auto axis = [&](double step) {
+      return GridAxis{0, step * cell_, 1, 0.5, kPoints, kPoints};
+    };
+    const Grid points{axis(0.7548776662466927), axis(0.5698402909980532)};
+    Context context = probe_context(site_.lowering.keep(points));
+    context.position[2] = world_axis(0) * 0.41421356237 + world_axis(1) * 0.23606797750;
+    context.position[3] = world_axis(0) * 0.16227766017 + world_axis(1) * 0.64575131106;
+
+    Value weight = site_.constant(start);
+    for (int j = 0; j < later; ++j, ++context.seed) {
+      weight = next_weight(weight, shape(source(context)));
+    }
+    return add_statistic(weight * shape(source(context)), Statistic::mean, points, 1,
+                         site_.call().span);
+  }
+
+  /// The source as it is with nothing done to it.
+  [[nodiscard]] static Context probe_context(const Grid* grid) {
+    return {.position = {world_axis(0), world_axis(1), world_axis(2), world_axis(3)},
+            .grid = grid,
+            .wraps = false};
+  }
+
+  static constexpr std::uint64_t kOctaveSalt = 0x6F6374617665;  // "octave"
+
+  const Site& site_;
+  Kind kind_;
+  int channel_;
+  int octaves_;
+  double cell_ = 0;  ///< Of the source's coarsest noise, in its own units; 0 if it has none.
+  bool zero_mean_ = false;
+};
+
+Node fractal(Kind kind, std::string_view name, std::string_view help, std::string_view example) {
+  Node node{
+      name,
+      help,
+      example,
+      {parameter("src", Takes::pixels, "Any expression; the ranges hold for one within -1 to 1."),
+       parameter("octaves", Takes::whole, "How many layers of detail.").within(1, 32).defaults_to(6),
+       parameter("lacunarity", Takes::real, "How much finer each octave is than the last.")
+           .within(1, 64)
+           .defaults_to(2),
+       parameter("gain", Takes::number, "How strong each is beside the last: higher is rougher.")
+           .defaults_to(0.5),
+       parameter("antialias", Takes::real,
+                 "An octave fades as its cells shrink from twice this many pixels to this many. 0 "
+                 "keeps them all.")
+           .within(0, 1024)
+           .defaults_to(2),
+       parameter("normalize", Takes::flag, "Divides by the sum of the amplitudes.").defaults_to(1),
+       parameter("decorrelate", Takes::flag, "Gives each octave its own seed and offset.")
+           .defaults_to(1),
+       seed_parameter()},
+      [kind](const Site& site) {
+        return lower_channels(site, Combination::arithmetic,
+                              [&](int channel) { return Fractal(site, kind, channel).lower(); });
+      },
+      [](const Arguments& arguments) { return channelwise_type(arguments, Combination::arithmetic); }};
+  if (kind == Kind::damped) {
+    node.parameters.push_back(
+        parameter("damping", Takes::number, "How much a slope holds back detail; 0 gives `fbm`.")
+            .defaults_to(0.5));
+  }
+  return node;
+}
+
+}  // namespace
+
+std::vector<Node> fractal_nodes() {
+  return {
+      fractal(Kind::fbm, "fbm", "Fractional Brownian motion: clouds and rolling land. -1 to 1.",
+              "fbm(perlin())"),
+      fractal(Kind::turbulence, "turbulence",
+              "Sums |src|: round tops and sharp valleys. Some texts call this ridged. 0 to 1.",
+              "turbulence(simplex())"),
+      fractal(Kind::billow, "billow", "Sums 2|src| - 1: puffy, like cumulus. -1 to 1.",
+              "billow(simplex())"),
+      fractal(Kind::ridged, "ridged",
+              "Sharp crests that carry the detail, over smooth valleys. -1 to 1.",
+              "ridged(simplex(freq=3))"),
+      fractal(Kind::multifractal, "multifractal", "Smooth lowlands and rough peaks. -1 to 1.",
+              "multifractal(simplex(), gain=0.6)"),
+      fractal(Kind::damped, "damped_fbm",
+              "An fbm whose slopes stay smooth while its flats grow rough, as if worn. -1 to 1.",
+              "damped_fbm(perlin())"),
+  };
+}
+
+}  // namespace texkiln

@@ -1,0 +1,25 @@
+#include "nodes/registry.h"
+
+namespace texkiln {
+
+const Registry& built_in_nodes() {
+  static const Registry registry = [] {
+    Registry all;
+    all.add("Noise", noise_nodes());
+    all.add("Noise", cell_nodes());
+    all.add("Fractal", fractal_nodes());
+    all.add("Pattern", pattern_nodes());
+    all.add("Position", position_nodes());
+    all.add("Domain", domain_nodes());
+    all.add("Arithmetic", arithmetic_nodes());
+    all.add("Shaping", shaping_nodes());
+    all.add("Colour", color_nodes());
+    all.add("Surface", surface_nodes());
+    all.add("Raster", filter_nodes());
+    all.add("Terrain", terrain_nodes());
+    return all;
+  }();
+  return registry;
+}
+
+}  // namespace texkiln

@@ -1,0 +1,26 @@
+// The built-in nodes. docs/adding-a-node.md shows how to write one.
+#pragma once
+
+#include <vector>
+
+#include "graph/node.h"
+
+namespace texkiln {
+
+const Registry& built_in_nodes();
+
+// One function for each file of nodes.
+std::vector<Node> noise_nodes();
+std::vector<Node> cell_nodes();
+std::vector<Node> fractal_nodes();
+std::vector<Node> position_nodes();
+std::vector<Node> domain_nodes();
+std::vector<Node> pattern_nodes();
+std::vector<Node> arithmetic_nodes();
+std::vector<Node> shaping_nodes();
+std::vector<Node> color_nodes();
+std::vector<Node> surface_nodes();
+std::vector<Node> filter_nodes();
+std::vector<Node> terrain_nodes();
+
+}  // namespace texkiln

@@ -1,0 +1,37 @@
+// Reading a plane between its pixels, at any position.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "base/plane.h"
+#include "kernels/block.h"
+#include "texkiln/image.h"
+
+namespace texkiln {
+
+/// All but `spline` (the cubic B-spline, which is smoother) give a pixel exactly at its position.
+enum class Filter { linear, cubic, nearest, spline };
+
+/// Along each of a plane's axes, the pixel index is map(position) + rest_scale · rest.
+struct PlaneLookup {
+  std::array<Affine, 2> maps;
+  std::array<double, 2> rest_scales{};
+  std::array<View, 2> rests;  ///< Empty where there is none. Either may be the output.
+  Filter filter = Filter::linear;
+};
+
+/// Copies a rectangle of a plane that has no edge.
+using RectReader = std::function<void(const Rect&, MutableView)>;
+
+/// Gives NaN where the position is not finite, or more than 2^52 pixels out.
+void interpolate(const PlaneLookup& lookup, const Block& block, const RectReader& read,
+                 std::vector<float>& scratch, MutableView out);
+
+/// Copies a rectangle that may lie outside the plane. An axis with a period above 0 repeats after
+/// that many pixels, and any other holds its edge.
+void read_plane(const Plane& plane, std::array<int, 2> periods, const Rect& rect, MutableView out);
+
+}  // namespace texkiln
