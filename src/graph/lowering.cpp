@@ -51,12 +51,16 @@ Context Context::reseeded(std::uint64_t salt) const {
 
 Lowering::Lowering(Program& program, const Graph& graph, LoweringOptions options)
     : program_(program), graph_(graph), options_(options) {
-  const Grid pixels = canvas().grid();
-  root_ = {.position = {world_axis(0), world_axis(1), world_axis(2), world_axis(3)},
-           .seed = canvas().seed,
-           .grid = keep(pixels.refined(options_.samples)),
-           .band_limit = options_.points ? 0 : pixels.x.pitch(),
-           .samples = options_.samples};
+  root_ = context_of(canvas().grid(), options_.samples, canvas().seed);
+}
+
+Context Lowering::context_of(const Grid& canvas, int samples, std::uint64_t seed) {
+  return {.position = {world_axis(0), world_axis(1), world_axis(2), world_axis(3)},
+          .seed = seed,
+          .grid = keep(canvas.refined(samples)),
+          .band_limit = options_.points ? 0 : canvas.x.pitch(),
+          .canvas = keep(canvas),
+          .samples = samples};
 }
 
 const Grid* Lowering::keep(const Grid& grid) {
@@ -78,7 +82,7 @@ Channels Lowering::lower(const Expr& expr, const Context& context) {
 const Lowering::Lowered& Lowering::visit(const Expr& expr, const Context& context) {
   Digest key = digest_of(reinterpret_cast<std::uintptr_t>(&expr), context.seed,
                          reinterpret_cast<std::uintptr_t>(context.grid), context.band_limit,
-                         context.samples, context.wraps);
+                         reinterpret_cast<std::uintptr_t>(context.canvas), context.samples, context.wraps);
   for (const Linear& axis : context.position) key.add(digest_of(axis));
   if (const auto found = memo_.find(key); found != memo_.end()) return found->second;
 

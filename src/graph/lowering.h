@@ -18,7 +18,10 @@ struct Context {
   std::uint64_t seed = 0;
   const Grid* grid = nullptr;  ///< What the instructions will be evaluated on.
   double band_limit = 0;       ///< The pixel size that fractals fade their octaves for; 0 for none.
-  int samples = 1;             ///< The grid's pixels are averaged in squares of this many.
+  /// What "the whole canvas" means: the bake's pixels, or the cells of a simulation whose input
+  /// this is. Each of its pixels is the mean of samples × samples.
+  const Grid* canvas = nullptr;
+  int samples = 1;
   bool wraps = true;           ///< Whether lattices are fitted to the canvas's periods.
   bool finer_octave = false;
   Span turned_by;  ///< The transform to blame if a lattice lies askew to a wrapped axis.
@@ -63,6 +66,8 @@ class Lowering {
   [[nodiscard]] const Canvas& canvas() const { return graph_.canvas; }
   [[nodiscard]] const LoweringOptions& options() const { return options_; }
   [[nodiscard]] const Context& root() const { return root_; }
+  /// For the pixels of a whole canvas, untransformed.
+  Context context_of(const Grid& canvas, int samples, std::uint64_t seed);
   /// Returns a copy that lives as long as this does, for a context to point at.
   const Grid* keep(const Grid& grid);
 

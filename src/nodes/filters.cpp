@@ -98,11 +98,11 @@ Channels lower_blur(const Site& site) {
 
 /// Of `src` on the canvas itself, whatever transform the call is under.
 Value statistic_of(const Site& site, Statistic which, Value (*prepare)(Value) = nullptr) {
-  Context canvas = site.lowering.root();
-  canvas.seed = site.context.seed;
-  const Value source = site.channels("src", canvas)[0];
-  return add_canvas_statistic(site.lowering, prepare != nullptr ? prepare(source) : source, which,
-                              site.call().span);
+  const Context& here = site.context;
+  const Context whole = site.lowering.context_of(*here.canvas, here.samples, here.seed);
+  const Value source = site.channels("src", whole)[0];
+  return add_statistic(prepare != nullptr ? prepare(source) : source, which, *here.canvas, here.samples,
+                       site.call().span);
 }
 
 Node statistic(std::string_view name, std::string_view help, std::string_view example,

@@ -34,8 +34,7 @@ Context plane_context(const Site& site, const Grid& grid) {
     context.position[a] = a < 2 ? world_axis(a) : Linear{map};
   }
   context.grid = site.lowering.keep(grid);
-  context.band_limit = std::max(grid.x.pitch(), site.lowering.root().band_limit);
-  context.samples = 1;
+  context.band_limit = std::max(grid.x.pitch(), context.band_limit);
   context.turned_by = {};
   return context;
 }

@@ -25,9 +25,4 @@ inline Value add_statistic(Value input, Statistic which, const Grid& grid, int s
   });
 }
 
-/// Of a value lowered at the pixels of the canvas.
-inline Value add_canvas_statistic(Lowering& lowering, Value input, Statistic which, Span span) {
-  return add_statistic(input, which, lowering.canvas().grid(), lowering.options().samples, span);
-}
-
 }  // namespace texkiln

@@ -1,0 +1,124 @@
+#include "engine/chunk_cache.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace texkiln {
+namespace {
+
+constexpr int kChunkEdge = 128;  ///< In points; a supersampled chunk has fewer pixels.
+constexpr std::size_t kFirstCapacityBytes = 8 << 20;
+
+std::int64_t floor_divide(std::int64_t a, int b) { return a / b - (a % b < 0 ? 1 : 0); }
+
+}  // namespace
+
+ChunkCache::ChunkCache(const Stage& stage, double max_points, Planes& planes, Simd simd)
+    : stage_(stage),
+      tape_(make_tape(stage.inputs)),
+      edge_(std::max(1, kChunkEdge / stage.samples)),
+      planes_(planes),
+      simd_(simd),
+      capacity_(1 + kFirstCapacityBytes / (sizeof(float) * edge_ * edge_ * stage.inputs.size() + 128)),
+      points_left_(max_points) {}
+
+double ChunkCache::bytes_needed(std::size_t channels, int width, int threads) {
+  const double rows = 3.0 + threads;
+  return std::max<double>(kFirstCapacityBytes, rows * kChunkEdge * width * sizeof(float) *
+                                                   static_cast<double>(channels));
+}
+
+void ChunkCache::read(int channel, const Rect& rect, std::int64_t slice, MutableView out) {
+  const auto copy = [&](const Key& key, bool wait) {
+    const std::shared_ptr<const Chunk> chunk = fetch(key, wait);
+    if (!chunk) return false;
+    const std::int64_t left = std::max(rect.x, key[0] * edge_);
+    const std::int64_t right = std::min(rect.x + rect.width, (key[0] + 1) * edge_);
+    const std::int64_t bottom = std::min(rect.y + rect.height, (key[1] + 1) * edge_);
+    const View from{chunk->data() + channel * edge_ * edge_, edge_};
+    for (std::int64_t y = std::max(rect.y, key[1] * edge_); y < bottom; ++y) {
+      std::copy_n(from.row(y - key[1] * edge_) + (left - key[0] * edge_), right - left,
+                  out.row(y - rect.y) + (left - rect.x));
+    }
+    return true;
+  };
+  // Chunks that others are working on are left to the last, so threads that want the same ones
+  // share the work and do not queue.
+  std::vector<Key> later;
+  for (std::int64_t j = floor_divide(rect.y, edge_); j * edge_ < rect.y + rect.height; ++j) {
+    for (std::int64_t i = floor_divide(rect.x, edge_); i * edge_ < rect.x + rect.width; ++i) {
+      if (!copy({i, j, slice}, false)) later.push_back({i, j, slice});
+    }
+  }
+  for (const Key& key : later) copy(key, true);
+}
+
+std::shared_ptr<const ChunkCache::Chunk> ChunkCache::fetch(const Key& key, bool wait) {
+  std::unique_lock lock(mutex_);
+  const auto [place, is_new] = entries_.try_emplace(key);
+  Entry& entry = place->second;
+  if (entry.in_progress) {
+    if (!wait) return nullptr;
+    // The work of a chunk that reads other planes is mostly theirs, so joining in beats waiting.
+    if (stage_.inputs[0]->stage_depth > 0) {
+      lock.unlock();
+      return compute(key);
+    }
+    finished_.wait(lock, [&] { return !entry.in_progress; });
+  }
+  if (entry.chunk) {
+    oldest_first_.splice(oldest_first_.end(), oldest_first_, entry.age);
+    return entry.chunk;
+  }
+  // A chunk that is wanted again after it was dropped shows that the cache is too small.
+  if (!is_new) ++capacity_;
+  const double side = static_cast<double>(edge_) * stage_.samples;
+  if (is_new && (points_left_ -= side * side) < 0) {
+    throw error_at(stage_.span,
+                   fmt::format("`{}` is read at places spread over too large an area", stage_.name),
+                   "use a smaller warp around it, or warp its source instead");
+  }
+
+  entry.in_progress = true;
+  std::shared_ptr<const Chunk> chunk;
+  std::exception_ptr failure;
+  lock.unlock();
+  try {
+    chunk = compute(key);
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  lock.lock();
+  entry.in_progress = false;
+  finished_.notify_all();
+  if (failure) std::rethrow_exception(failure);
+
+  entry.age = oldest_first_.insert(oldest_first_.end(), key);
+  entry.chunk = chunk;
+  for (; oldest_first_.size() > capacity_; oldest_first_.pop_front()) {
+    entries_[oldest_first_.front()].chunk.reset();
+  }
+  return chunk;
+}
+
+std::shared_ptr<const ChunkCache::Chunk> ChunkCache::compute(const Key& key) {
+  std::unique_ptr<Sampler> sampler;
+  if (const std::lock_guard lock(mutex_); !idle_samplers_.empty()) {
+    sampler = std::move(idle_samplers_.back());
+    idle_samplers_.pop_back();
+  }
+  if (!sampler) {
+    sampler = std::make_unique<Sampler>(tape_, stage_.grid, stage_.samples, edge_, planes_, simd_);
+  }
+  auto chunk = std::make_shared<Chunk>();
+  chunk->reserve(stage_.inputs.size() * edge_ * edge_);
+  for (const View channel : sampler->run({key[0] * edge_, key[1] * edge_, edge_, edge_}, key[2])) {
+    for (int y = 0; y < edge_; ++y) chunk->insert(chunk->end(), channel.row(y), channel.row(y) + edge_);
+  }
+  const std::lock_guard lock(mutex_);
+  idle_samplers_.push_back(std::move(sampler));
+  return chunk;
+}
+
+}  // namespace texkiln

@@ -1,0 +1,56 @@
+// A plane without edges, computed in square chunks as threads ask for them.
+//
+// A chunk is a pure function of its index, so keeping it, dropping it or computing it twice changes
+// no pixel. That lets a blur be read under any warp, at any distance, in bounded memory.
+#pragma once
+
+#include <condition_variable>
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "engine/sampler.h"
+
+namespace texkiln {
+
+class ChunkCache {
+ public:
+  /// Refuses to compute more than `max_points` in all, which only wildly scattered reads ask for.
+  ChunkCache(const Stage& stage, double max_points, Planes& planes, Simd simd);
+
+  void read(int channel, const Rect& rect, std::int64_t slice, MutableView out);
+
+  /// What a cache comes to hold while a window of this width is read from top to bottom.
+  static double bytes_needed(std::size_t channels, int width, int threads);
+
+ private:
+  using Key = std::array<std::int64_t, 3>;  ///< Column, row and slice.
+  using Chunk = std::vector<float>;         ///< One channel after another.
+  struct Entry {
+    std::shared_ptr<const Chunk> chunk;
+    std::list<Key>::iterator age;
+    bool in_progress = false;
+  };
+
+  /// Null if another thread is computing it and `wait` is false.
+  std::shared_ptr<const Chunk> fetch(const Key& key, bool wait);
+  std::shared_ptr<const Chunk> compute(const Key& key);
+
+  Stage stage_;
+  Tape tape_;
+  int edge_;
+  Planes& planes_;
+  Simd simd_;
+
+  std::mutex mutex_;
+  std::condition_variable finished_;
+  std::map<Key, Entry> entries_;  ///< Keeps an empty entry for each chunk that was dropped.
+  std::list<Key> oldest_first_;
+  std::size_t capacity_;
+  double points_left_;
+  std::vector<std::unique_ptr<Sampler>> idle_samplers_;
+};
+
+}  // namespace texkiln

@@ -1,0 +1,95 @@
+#include "engine/interpreter.h"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "engine/planes.h"
+
+namespace texkiln {
+namespace {
+
+/// The extra padding lets a step with a narrower margin read whole vectors, and keeps the stride
+/// off the powers of two, on which the rows of a column would compete for one set of the cache.
+std::size_t stride_of(const Register& kind, int width) {
+  return padded_width(width + 2 * kind.margin.x) + kRowPadding;
+}
+
+std::size_t size_of(const Register& kind, int width, int height) {
+  return stride_of(kind, width) * (kind.uniform ? 1 : height + 2 * kind.margin.y);
+}
+
+}  // namespace
+
+double Interpreter::bytes_needed(const Tape& tape, int max_width, int max_height) {
+  std::size_t floats = 0;
+  for (const Register& kind : tape.registers) floats += size_of(kind, max_width, max_height);
+  return static_cast<double>(floats * sizeof(float));
+}
+
+Interpreter::Interpreter(const Tape& tape, const Grid& grid, int max_width, int max_height,
+                         Planes& planes, Simd simd)
+    : tape_(tape),
+      grid_(grid),
+      simd_(simd),
+      memory_(static_cast<std::size_t>(bytes_needed(tape, max_width, max_height)) / sizeof(float) +
+              kRowPadding),
+      xs_(stride_of({tape.margin}, max_width)),
+      ys_(padded_width(max_height + 2 * tape.margin.y) + kRowPadding) {
+  // Start on a cache line.
+  float* next = memory_.data();
+  next += kRowPadding - reinterpret_cast<std::uintptr_t>(next) / sizeof(float) % kRowPadding;
+  for (const Register& kind : tape.registers) {
+    const auto stride = static_cast<std::ptrdiff_t>(kind.uniform ? 0 : stride_of(kind, max_width));
+    registers_.push_back(MutableView{next, stride}.moved(kind.margin.x, kind.margin.y));
+    next += size_of(kind, max_width, max_height);
+  }
+  for (const Step& step : tape.steps) {
+    readers_.push_back(step.shared ? planes.reader_of(step.value, grid, slice_)
+                       : step.value->stage != nullptr ? planes.reader_of(*step.value->stage, slice_)
+                                                      : PlaneReader());
+  }
+  for (const int result : tape.results) results_.push_back(registers_[result]);
+}
+
+std::span<const View> Interpreter::run(const Rect& block, std::int64_t slice) {
+  const auto place = [](std::vector<double>& positions, const GridAxis& axis, std::int64_t first,
+                        int count, int margin) {
+    for (int i = 0; i < padded_width(count + 2 * margin) + kRowPadding; ++i) {
+      positions[i] = axis.position(first - margin + i);
+    }
+  };
+  place(xs_, grid_.x, block.x, block.width, tape_.margin.x);
+  place(ys_, grid_.y, block.y, block.height, tape_.margin.y);
+  slice_ = slice;
+  return run_steps(block, grid_.z.position(slice), grid_.w);
+}
+
+std::span<const View> Interpreter::run_at(const std::array<double, 4>& position) {
+  std::fill(xs_.begin(), xs_.end(), position[0]);
+  std::fill(ys_.begin(), ys_.end(), position[1]);
+  return run_steps({0, 0, 1, 1}, position[2], position[3]);
+}
+
+std::span<const View> Interpreter::run_steps(const Rect& block, double z, double w) {
+  for (std::size_t i = 0; i < tape_.steps.size(); ++i) {
+    const Step& step = tape_.steps[i];
+    const auto& [margin, uniform] = tape_.registers[step.out];
+    const Rect area{block.x - margin.x, block.y - margin.y, block.width + 2 * margin.x,
+                    uniform ? 1 : block.height + 2 * margin.y};
+    const MutableView out = registers_[step.out].moved(-margin.x, -margin.y);
+    if (step.shared) {
+      readers_[i](0, area, out);
+      continue;
+    }
+    inputs_.clear();
+    for (const int input : step.inputs) {
+      inputs_.push_back(registers_[input].moved(-margin.x, -margin.y));
+    }
+    const Block pixels{area.width, area.height, &xs_[tape_.margin.x - margin.x],
+                       &ys_[tape_.margin.y - margin.y], z, w};
+    step.value->run({simd_, pixels, inputs_, out, scratch_, readers_[i]});
+  }
+  return results_;
+}
+
+}  // namespace texkiln

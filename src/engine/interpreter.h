@@ -1,0 +1,44 @@
+// Runs a tape over one block at a time. One interpreter serves one thread.
+#pragma once
+
+#include <vector>
+
+#include "ir/tape.h"
+
+namespace texkiln {
+
+class Planes;
+
+class Interpreter {
+ public:
+  /// Blocks may be up to max_width × max_height. The tape and planes must outlive this.
+  Interpreter(const Tape& tape, const Grid& grid, int max_width, int max_height, Planes& planes,
+              Simd simd);
+  Interpreter(const Interpreter&) = delete;
+  Interpreter& operator=(const Interpreter&) = delete;
+
+  /// The views last until the next call.
+  std::span<const View> run(const Rect& block, std::int64_t slice);
+  /// At one position, for a tape that has no halos.
+  std::span<const View> run_at(const std::array<double, 4>& position);
+
+  static double bytes_needed(const Tape& tape, int max_width, int max_height);
+
+ private:
+  std::span<const View> run_steps(const Rect& block, double z, double w);
+
+  const Tape& tape_;
+  Grid grid_;
+  Simd simd_;
+  std::vector<float> memory_;
+  std::vector<MutableView> registers_;  ///< Each at the block's first pixel.
+  std::vector<PlaneReader> readers_;    ///< For each step.
+  std::vector<double> xs_;              ///< From the far side of the widest margin.
+  std::vector<double> ys_;
+  std::int64_t slice_ = 0;
+  std::vector<View> inputs_;
+  std::vector<View> results_;
+  Scratch scratch_;
+};
+
+}  // namespace texkiln

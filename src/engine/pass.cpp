@@ -1,0 +1,266 @@
+#include "engine/pass.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <memory>
+#include <optional>
+#include <tuple>
+
+#include "base/parallel.h"
+#include "engine/ordered_queue.h"
+#include "engine/planes.h"
+#include "engine/sampler.h"
+#include "kernels/pointwise.h"
+
+namespace texkiln {
+namespace {
+
+/// Large enough that margins and per-block set-up are cheap, small enough for the second-level cache.
+constexpr int kUsualBlock = 128;
+constexpr double kRegisterBudget = 32 << 20;  ///< For one thread.
+constexpr double kStripBudget = 48 << 20;     ///< For all threads; one band each may pass it.
+
+int slot_count(int threads) { return threads + threads / 2; }
+
+struct Fault {
+  std::int64_t row = 0;  ///< In the picture.
+  std::int64_t column = 0;
+  std::size_t output = 0;
+  std::array<std::int64_t, 3> pixel{};  ///< On the canvas.
+  bool is_nan = false;
+
+  friend auto operator<=>(const Fault&, const Fault&) = default;
+};
+
+/// The encoded bands of one strip, for each output.
+struct EncodedStrip {
+  std::vector<std::vector<EncodedBand>> bands;
+  std::int64_t end_row = 0;
+};
+
+void merge(OutputSummary& into, const OutputSummary& other) {
+  for (std::size_t c = 0; c < into.low.size(); ++c) {
+    into.low[c] = std::min(into.low[c], other.low[c]);
+    into.high[c] = std::max(into.high[c], other.high[c]);
+  }
+  into.clipped += other.clipped;
+}
+
+std::vector<OutputSummary> empty_summaries(const Pass& pass) {
+  OutputSummary empty;
+  empty.low.fill(std::numeric_limits<float>::infinity());
+  empty.high.fill(-std::numeric_limits<float>::infinity());
+  return {pass.outputs.size(), empty};
+}
+
+/// What one thread owns.
+class Worker {
+ public:
+  Worker(const Pass& pass, const Schedule& schedule, Planes& planes, Simd simd)
+      : summaries(empty_summaries(pass)),
+        pass_(pass),
+        block_(schedule.block),
+        simd_(simd),
+        sampler_(schedule.tape, pass.grid, pass.samples, schedule.block, planes, simd) {
+    for (const PassOutput& output : pass.outputs) {
+      context_rows_ = std::max(context_rows_, output.layout.context_rows);
+    }
+    for (const PassOutput& output : pass.outputs) {
+      rows_.emplace_back((context_rows_ + schedule.strip_rows) * row_bytes(output) + kBandSlack);
+    }
+  }
+
+  void evaluate(std::int64_t first_row, std::int64_t end_row) {
+    first_row_ = first_row;
+    evaluate_rows(std::max<std::int64_t>(0, first_row - context_rows_), first_row);
+    evaluate_rows(first_row, end_row);
+    if (!fault_) return;
+    const auto [x, y, z] = fault_->pixel;
+    const PassOutput& output = pass_.outputs[fault_->output];
+    throw error_at(output.span,
+                   fmt::format("{} is {} at pixel ({}, {}{})", output.name,
+                               fault_->is_nan ? "NaN" : "infinite", x, y,
+                               pass_.grid.z.pixels > 1 ? fmt::format(", {}", z) : ""),
+                   fault_->is_nan ? "look for sqrt, log or ^ of a negative number, or 0/0"
+                                  : "look for a division by 0, log(0) or an overflow");
+  }
+
+  void encode(std::int64_t end_row, EncodedStrip& strip) {
+    strip.end_row = end_row;
+    strip.bands.resize(pass_.outputs.size());
+    for (std::size_t i = 0; i < pass_.outputs.size(); ++i) {
+      const int band_rows = pass_.outputs[i].layout.band_rows;
+      strip.bands[i].resize((end_row - first_row_ + band_rows - 1) / band_rows);
+      std::int64_t row = first_row_;
+      for (EncodedBand& band : strip.bands[i]) {
+        band.first_row = row;
+        band.row_count = static_cast<int>(std::min<std::int64_t>(band_rows, end_row - row));
+        pass_.outputs[i].sink->encode({packed(i, row, 0), row, band.row_count}, band);
+        row += band_rows;
+      }
+    }
+  }
+
+  std::vector<OutputSummary> summaries;
+
+ private:
+  [[nodiscard]] std::ptrdiff_t row_bytes(const PassOutput& output) const {
+    return pass_.width() * static_cast<std::ptrdiff_t>(output.layout.pixel_bytes);
+  }
+
+  std::uint8_t* packed(std::size_t i, std::int64_t row, std::int64_t column) {
+    const PassOutput& output = pass_.outputs[i];
+    return rows_[i].data() + (row - first_row_ + context_rows_) * row_bytes(output) +
+           column * output.layout.pixel_bytes;
+  }
+
+  /// No tile crosses from one slice into another.
+  void evaluate_rows(std::int64_t row, std::int64_t end_row) {
+    const Rect& window = pass_.window;
+    while (row < end_row) {
+      const auto y = static_cast<int>(row % window.height);
+      const auto height = static_cast<int>(
+          std::min<std::int64_t>({block_, end_row - row, window.height - y}));
+      for (int column = 0; column < pass_.columns; ++column) {
+        const std::int64_t slice = pass_.first_slice + row / window.height * pass_.columns + column;
+        for (int x = 0; x < window.width; x += block_) {
+          evaluate_tile({window.x + x, window.y + y, std::min(block_, window.width - x), height},
+                        slice, row, std::int64_t{column} * window.width + x);
+        }
+      }
+      row += height;
+    }
+  }
+
+  void evaluate_tile(const Rect& tile, std::int64_t slice, std::int64_t row, std::int64_t column) {
+    const std::span<const View> results = sampler_.run(tile, slice);
+    std::size_t next = 0;
+    for (std::size_t i = 0; i < pass_.outputs.size(); ++i) {
+      const PassOutput& output = pass_.outputs[i];
+      if (output.unit_length) sampler_.restore_unit_length(next, tile);
+      FloatTile floats{{}, tile.width, tile.height, tile.x, tile.y, slice};
+      OutputSummary summary;
+      for (std::size_t c = 0; c < output.channels.size(); ++c) {
+        floats.channels[c] = results[next++];
+        const Extremes extremes = find_extremes(simd_, floats.channels[c], tile.width, tile.height);
+        if (!extremes.finite && !output.allows_non_finite) {
+          note_fault(floats.channels[c], tile, {row, column, i, {tile.x, tile.y, slice}});
+        }
+        summary.low[c] = extremes.low;
+        summary.high[c] = extremes.high;
+      }
+      if (fault_) continue;
+      summary.clipped = output.sink->pack(floats, packed(i, row, column), row_bytes(output));
+      if (row >= first_row_) merge(summaries[i], summary);
+    }
+  }
+
+  /// `fault` comes in describing the tile's first pixel.
+  void note_fault(View values, const Rect& tile, Fault fault) {
+    for (int y = 0; y < tile.height; ++y) {
+      for (int x = 0; x < tile.width; ++x) {
+        if (std::isfinite(values.row(y)[x])) continue;
+        fault = {fault.row + y, fault.column + x, fault.output,
+                 {tile.x + x, tile.y + y, fault.pixel[2]}, std::isnan(values.row(y)[x])};
+        fault_ = std::min(fault_.value_or(fault), fault);
+        return;
+      }
+    }
+  }
+
+  const Pass& pass_;
+  int block_;
+  Simd simd_;
+  Sampler sampler_;
+  int context_rows_ = 0;
+  std::int64_t first_row_ = 0;
+  std::vector<Bytes> rows_;  ///< The strip's packed rows, for each output.
+  std::optional<Fault> fault_;
+};
+
+}  // namespace
+
+std::vector<Value> Pass::values() const {
+  std::vector<Value> all;
+  for (const PassOutput& output : outputs) {
+    all.insert(all.end(), output.channels.begin(), output.channels.end());
+  }
+  return all;
+}
+
+Schedule schedule_pass(const Pass& pass, int threads, int block) {
+  Schedule schedule{make_tape(pass.values()), threads, block != 0 ? block : kUsualBlock};
+  const auto register_bytes = [&] {
+    return Sampler::bytes_needed(schedule.tape, pass.samples, schedule.block);
+  };
+  while (block == 0 && schedule.block > kRowPadding && register_bytes() > kRegisterBudget) {
+    schedule.block /= 2;
+  }
+
+  int band_rows = 1;
+  int context_rows = 0;
+  double packed = 0;  // For one row.
+  double encoded = 0;
+  for (const PassOutput& output : pass.outputs) {
+    band_rows = std::max(band_rows, output.layout.band_rows);
+    context_rows = std::max(context_rows, output.layout.context_rows);
+    packed += static_cast<double>(pass.width() * output.layout.pixel_bytes);
+    encoded += static_cast<double>(pass.width()) * output.layout.encoded_pixel_bytes;
+    schedule.bytes += output.layout.held_bytes;
+  }
+  const auto strip_count = [&](int rows) { return (pass.height() + rows - 1) / rows; };
+  const auto strip_bytes = [&](int rows) {
+    const auto busy = static_cast<int>(std::min<std::int64_t>(threads, strip_count(rows)));
+    return busy * packed * (rows + context_rows) + slot_count(busy) * encoded * rows;
+  };
+  // Strips as tall as a block, if that leaves every thread several and fits the budget.
+  int& rows = schedule.strip_rows = band_rows;
+  while (rows < schedule.block && strip_bytes(2 * rows) <= kStripBudget &&
+         (threads == 1 || strip_count(2 * rows) >= 4 * threads)) {
+    rows *= 2;
+  }
+  schedule.threads = static_cast<int>(std::min<std::int64_t>(threads, strip_count(rows)));
+  schedule.bytes += strip_bytes(rows) + schedule.threads * register_bytes();
+  return schedule;
+}
+
+std::vector<OutputSummary> run_pass(const Pass& pass, const Schedule& schedule, Planes& planes,
+                                    Simd simd, const std::function<void(double)>& progress) {
+  planes.start_pass(pass.pixels() * pass.samples * pass.samples);
+  std::vector<std::unique_ptr<Worker>> workers(schedule.threads);
+  OrderedQueue<EncodedStrip> queue(slot_count(schedule.threads));
+  const auto write = [&](const EncodedStrip& strip) {
+    for (std::size_t i = 0; i < strip.bands.size(); ++i) {
+      for (const EncodedBand& band : strip.bands[i]) pass.outputs[i].sink->write(band);
+    }
+    if (progress) progress(static_cast<double>(strip.end_row) / static_cast<double>(pass.height()));
+  };
+
+  const std::int64_t strips = (pass.height() + schedule.strip_rows - 1) / schedule.strip_rows;
+  parallel_for(strips, schedule.threads, [&](std::int64_t index, int thread) {
+    try {
+      std::unique_ptr<Worker>& worker = workers[thread];
+      if (!worker) worker = std::make_unique<Worker>(pass, schedule, planes, simd);
+      const std::int64_t end_row = std::min(pass.height(), (index + 1) * schedule.strip_rows);
+      worker->evaluate(index * schedule.strip_rows, end_row);
+      EncodedStrip* strip = queue.acquire(index);
+      if (strip == nullptr) return;
+      worker->encode(end_row, *strip);
+      queue.submit(index, write);
+    } catch (...) {
+      queue.fail(index);
+      throw;
+    }
+  });
+
+  std::vector<OutputSummary> summaries = empty_summaries(pass);
+  for (const std::unique_ptr<Worker>& worker : workers) {
+    for (std::size_t i = 0; worker && i < summaries.size(); ++i) {
+      merge(summaries[i], worker->summaries[i]);
+    }
+  }
+  return summaries;
+}
+
+}  // namespace texkiln
