@@ -14,7 +14,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
-foreach(layer base kernels ir raster graph nodes lang engine)
+foreach(layer base kernels ir raster graph nodes lang engine api)
   add_subdirectory(src/${layer})
 endforeach()
 if(NOT TEXKILN_CORE_ONLY)

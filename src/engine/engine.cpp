@@ -92,10 +92,10 @@ PassPlan Engine::plan(const Pass& pass, int threads) const {
   return plan;
 }
 
-Schedule Engine::prepare(const Pass& pass, double other_bytes) {
+PassPlan Engine::admit(const Pass& pass, double other_bytes) const {
   PassPlan chosen = plan(pass);
   // Fewer threads are better than no bake.
-  constexpr double kSurelyFits = 16 << 20;
+  constexpr double kSurelyFits = 4 << 20;
   if (chosen.bytes + other_bytes > kSurelyFits) {
     const double available = available_memory();
     while (chosen.schedule.threads > 1 && chosen.bytes + other_bytes > available) {
@@ -103,6 +103,11 @@ Schedule Engine::prepare(const Pass& pass, double other_bytes) {
     }
     require_memory(chosen.bytes + other_bytes, "this bake");
   }
+  return chosen;
+}
+
+Schedule Engine::prepare(const Pass& pass, double other_bytes) {
+  PassPlan chosen = admit(pass, other_bytes);
   compute_stages(chosen.stages);
   return std::move(chosen.schedule);
 }

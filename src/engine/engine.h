@@ -37,8 +37,9 @@ class Engine {
 
   [[nodiscard]] PassPlan plan(const Pass& pass) const { return plan(pass, options_.threads); }
 
-  /// Refuses a pass that cannot fit in memory even on one thread, and computes its stages. Doing
-  /// this apart from `run` lets a caller put off opening its files.
+  /// The plan with as many threads as fit in memory beside `other_bytes`; refuses if one does not.
+  PassPlan admit(const Pass& pass, double other_bytes = 0) const;
+  /// Admits the pass and computes its stages.
   Schedule prepare(const Pass& pass, double other_bytes = 0);
 
   std::vector<OutputSummary> run(const Pass& pass, const Schedule& schedule);

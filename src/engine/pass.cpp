@@ -138,7 +138,7 @@ class Worker {
     std::size_t next = 0;
     for (std::size_t i = 0; i < pass_.outputs.size(); ++i) {
       const PassOutput& output = pass_.outputs[i];
-      if (output.unit_length) sampler_.restore_unit_length(next, tile);
+      if (output.unit_length) sampler_.restore_unit_length(next + output.channels.size() - 3, tile);
       FloatTile floats{{}, tile.width, tile.height, tile.x, tile.y, slice};
       OutputSummary summary;
       for (std::size_t c = 0; c < output.channels.size(); ++c) {

@@ -20,7 +20,7 @@ struct PassOutput {
   std::string name;  ///< For errors, such as "output `height`".
   Span span;
   std::vector<Value> channels;
-  bool unit_length = false;
+  bool unit_length = false;  ///< Of the last three channels, which averaging must not shorten.
   BandLayout layout;
   BandSink* sink = nullptr;  ///< Not needed for planning. The pass does not call `finish`.
   bool allows_non_finite = false;

@@ -51,7 +51,7 @@ Context Context::reseeded(std::uint64_t salt) const {
 
 Lowering::Lowering(Program& program, const Graph& graph, LoweringOptions options)
     : program_(program), graph_(graph), options_(options) {
-  root_ = context_of(canvas().grid(), options_.samples, canvas().seed);
+  root_ = context_of(canvas().grid(), options_.samples, options_.seed.value_or(canvas().seed));
 }
 
 Context Lowering::context_of(const Grid& canvas, int samples, std::uint64_t seed) {

@@ -39,14 +39,16 @@ struct Context {
 struct LatticeNote {
   Span span;
   std::string_view name;
-  double frequency = 0;          ///< Cells per world unit of the canvas, as asked for.
-  std::array<double, 3> cells{};    ///< Across each wrapped axis; 0 on others.
+  // Each of these is for the wrapped axes of the canvas, and 0 on others.
+  std::array<double, 3> frequencies{};  ///< As asked for, per world unit of the canvas.
+  std::array<double, 3> cells{};  ///< What a period was rounded to hold.
   std::array<double, 3> factors{};  ///< What that multiplied the frequency by.
   std::vector<Affine> axes;      ///< In cells.
   bool finer_octave = false;
 };
 
 struct LoweringOptions {
+  std::optional<std::uint64_t> seed;  ///< In place of the canvas's.
   int samples = 1;
   bool points = false;  ///< For `sample`: no antialiasing, and no raster nodes.
 };

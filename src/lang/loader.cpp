@@ -63,6 +63,12 @@ const Module& Loader::load_value(const std::string& param, const std::string& te
   return module;
 }
 
+std::size_t Loader::syntax_count() const {
+  std::size_t count = 0;
+  for (const Module& module : modules_) count += module.expressions.size();
+  return count;
+}
+
 const Module& Loader::load_once(const std::string& key, SourceFile source, Span named_at) {
   const auto [entry, added] = loaded_.emplace(key, nullptr);
   if (!added && entry->second == nullptr) {

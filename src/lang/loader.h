@@ -39,6 +39,7 @@ class Loader {
 
   /// The files that were read from disk, or that failed to be.
   [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
+  [[nodiscard]] std::size_t syntax_count() const;
 
  private:
   const Module& load_once(const std::string& key, SourceFile source, Span named_at);

@@ -20,7 +20,7 @@ Parameter metric_parameter() {
 }
 
 FittedLattice fit_cells(const Site& site) {
-  return fit_lattice(site, lattice_axes(site, dims_of(site), frequency_of(site)), frequency_of(site));
+  return fit_lattice(site, lattice_axes(site, dims_of(site), frequency_of(site)));
 }
 
 Value add_worley(const Site& site, const FittedLattice& lattice, Feature feature) {

@@ -96,7 +96,7 @@ std::vector<Linear> lattice_axes(const Site& site, int dims, double frequency) {
   return axes;
 }
 
-FittedLattice fit_lattice(const Site& site, std::vector<Linear> axes, double frequency,
+FittedLattice fit_lattice(const Site& site, std::vector<Linear> axes,
                           const FitRules& rules) {
   FittedLattice fitted{std::move(axes)};
   const int dims = static_cast<int>(fitted.axes.size());
@@ -115,7 +115,7 @@ FittedLattice fit_lattice(const Site& site, std::vector<Linear> axes, double fre
     return fitted;
   }
 
-  LatticeNote note{site.call().span, site.call().node->name, frequency * site.context.stretch(dims)};
+  LatticeNote note{site.call().span, site.call().node->name};
   const bool rigid = !rules.refusal.empty() || is_askew(drifts);
   for (int a = 0; a < dims; ++a) {
     for (int along = 0; along < 3; ++along) {
@@ -133,6 +133,7 @@ FittedLattice fit_lattice(const Site& site, std::vector<Linear> axes, double fre
       } else {
         if (!rigid) fitted.factors[a] = groups / asked;
         fitted.periods[a] = std::gcd(fitted.periods[a], static_cast<std::uint32_t>(cells));
+        note.frequencies[along] = std::abs(drifts[a][along]) / site.program().periods()[along] * rules.cell_sizes[a];
         note.cells[along] = cells;
         note.factors[along] = fitted.factors[a];
       }

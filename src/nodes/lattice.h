@@ -27,6 +27,7 @@ struct FitRules {
   /// If set, nothing is rounded, and a lattice that does not fit is refused with this.
   std::string_view refusal;
   std::string_view remedy;
+  std::array<double, kMaxDims> cell_sizes{1, 1, 1, 1};  ///< As multiples of 1/freq, for `explain`.
 };
 
 struct FittedLattice {
@@ -40,7 +41,7 @@ struct FittedLattice {
 
 /// Rounds each axis that runs along a wrapped one to a whole number of cells across the canvas. A
 /// lattice that lies askew cannot be rounded without distorting it, so it must fit as it is.
-FittedLattice fit_lattice(const Site& site, std::vector<Linear> axes, double frequency,
+FittedLattice fit_lattice(const Site& site, std::vector<Linear> axes,
                           const FitRules& rules = {});
 
 struct NoiseKernel {

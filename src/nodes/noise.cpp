@@ -1,4 +1,5 @@
 // Value, Perlin, simplex and white noise. docs/mathematics.md derives the constants.
+#include <cmath>
 #include <memory>
 #include <numeric>
 
@@ -68,7 +69,7 @@ NoiseKernel corner_kernel(const CornerNoise& noise, std::shared_ptr<const void> 
 Channels lower_corner_noise(const Site& site, CornerNoise::Kind kind) {
   const int dims = dims_of(site);
   const double frequency = frequency_of(site);
-  const FittedLattice lattice = fit_lattice(site, lattice_axes(site, dims, frequency), frequency);
+  const FittedLattice lattice = fit_lattice(site, lattice_axes(site, dims, frequency));
   CornerNoise noise{kind, interpolation_of(site), derivative_axis(site)};
   if (kind == CornerNoise::Kind::perlin) {
     const int along = noise.derivative_axis;
@@ -113,7 +114,7 @@ Channels lower_improved_perlin(const Site& site) {
       {.kind = CornerNoise::Kind::improved_perlin, .permutation = table->data()}, table);
   kernel.digest.add_bytes(std::as_bytes(std::span(*table)));
   kernel.cell = cell_size(site, 3, frequency);
-  const FittedLattice lattice = fit_lattice(site, lattice_axes(site, 3, frequency), frequency, rules);
+  const FittedLattice lattice = fit_lattice(site, lattice_axes(site, 3, frequency), rules);
   return {add_noise(site, lattice, std::move(kernel))};
 }
 
@@ -141,22 +142,25 @@ Channels lower_simplex(const Site& site, bool smooth) {
     return periodicity_of(site.program(), axis).drift != std::array<double, 3>{};
   };
   noise.rectangular = site.context.wraps && dims < 4 && std::any_of(axes.begin(), axes.end(), drifts);
+  FitRules rules;
+  if (dims == 4) {
+    rules.refusal = "the 4D simplex lattice never repeats along an axis";
+    rules.remedy = "use dims=3, or perlin(dims=4)";
+  }
   if (noise.rectangular && dims == 2) {
     // A triangle's edge is √(2/3), and two rows of them are √2 high.
-    const std::array box = {std::sqrt(2.0 / 3), std::sqrt(2.0)};
+    rules.cell_sizes = {std::sqrt(2.0 / 3), std::sqrt(2.0)};
     for (int a = 0; a < 2; ++a) {
-      axes[a] = axes[a] / box[a];
-      direction[a] /= box[a];
+      axes[a] = axes[a] / rules.cell_sizes[a];
+      direction[a] /= rules.cell_sizes[a];
     }
   }
   if (!noise.rectangular) {
     skew(axes);
     skew(direction);
   }
-  const FitRules irrational{.refusal = "the 4D simplex lattice never repeats along an axis",
-                            .remedy = "use dims=3, or perlin(dims=4)"};
   const FittedLattice lattice =
-      fit_lattice(site, axes, frequency, dims == 4 ? irrational : FitRules{});
+      fit_lattice(site, axes, rules);
 
   const double peak = smooth        ? kSmoothSimplexPeaks[dims - 2]
                       : noise.grid8 ? kGrid8Peak
@@ -181,7 +185,7 @@ Channels lower_white(const Site& site) {
   if (!site.has("freq")) {
     for (Linear& axis : axes) axis = axis + (0.5 - pixels.offset);
   }
-  return {add_white_noise(site, fit_lattice(site, axes, frequency), noise_seed(site, "white"))};
+  return {add_white_noise(site, fit_lattice(site, axes), noise_seed(site, "white"))};
 }
 
 Channels lower_profile(const Site& site) {
@@ -189,7 +193,7 @@ Channels lower_profile(const Site& site) {
   const std::vector<float> points(given.begin(), given.end());
   const Interpolation interpolation = interpolation_of(site);
   const double frequency = site.number("freq");
-  FittedLattice lattice = fit_lattice(site, lattice_axes(site, 1, frequency), frequency,
+  FittedLattice lattice = fit_lattice(site, lattice_axes(site, 1, frequency),
                                       {.multiples = {static_cast<int>(points.size())}});
   lattice.periods[0] = static_cast<std::uint32_t>(points.size());
   return {add_noise(

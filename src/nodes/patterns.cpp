@@ -31,7 +31,7 @@ Value wave_of(Program& program, const Linear& cycles, Wave wave) {
 Channels lower_checker(const Site& site) {
   const double frequency = frequency_of(site);
   const FittedLattice lattice = fit_lattice(site, lattice_axes(site, dims_of(site), frequency),
-                                            frequency, {.multiples = {2, 2, 2, 2}});
+{.multiples = {2, 2, 2, 2}});
   Value product = site.constant(1);
   for (const Linear& axis : lattice.axes) {
     product = product * wave_of(site.program(), axis / 2, Wave::square);
@@ -45,11 +45,11 @@ Channels lower_stripes(const Site& site) {
   const std::vector<Linear> parts = {site.context.position[0] * (frequency * exact::cos_turns(turns)),
                                      site.context.position[1] * (frequency * exact::sin_turns(turns))};
   // The cycles across and down are rounded apart, so any angle tiles. One of them may be none.
-  FittedLattice lattice = fit_lattice(site, parts, frequency, {.may_vanish = true});
+  FittedLattice lattice = fit_lattice(site, parts, {.may_vanish = true});
   const Linear phase = lattice.axes[0] + lattice.axes[1];
   if (phase.map.is_constant() && !(parts[0] + parts[1]).map.is_constant()) {
     site.lowering.lattices.pop_back();
-    lattice = fit_lattice(site, parts, frequency);
+    lattice = fit_lattice(site, parts);
   }
   return {with_periodicity(
       wave_of(site.program(), lattice.axes[0] + lattice.axes[1], site.choice<Wave>("wave")),
@@ -98,7 +98,7 @@ Channels lower_bricks(const Site& site) {
   const double offset = site.number("offset");
   FittedLattice lattice =
       fit_lattice(site, {site.context.position[0] * columns, site.context.position[1] * rows},
-                  columns, {.multiples = {1, offset != 0 ? 2 : 1}});
+{.multiples = {1, offset != 0 ? 2 : 1}});
   const std::uint64_t seed = noise_seed(site, "bricks");
   Linear& along = lattice.axes[0];
   const Linear& down = lattice.axes[1];

@@ -1,4 +1,6 @@
 // What a height says of its surface: normals, slope, curvature, shading and occlusion.
+#include "nodes/surface.h"
+
 #include <cmath>
 
 #include "kernels/stencil.h"
@@ -20,17 +22,22 @@ Value height_near(const Site& site, int dx, int dy) {
 }
 
 /// ∂h/∂x and ∂h/∂y by central differences, times `factor`.
-std::array<Value, 2> gradient_of(const Site& site, Value factor) {
-  const Grid& grid = *site.context.grid;
-  return {(height_near(site, 1, 0) - height_near(site, -1, 0)) * (factor * (0.5 / grid.x.pitch())),
-          (height_near(site, 0, 1) - height_near(site, 0, -1)) * (factor * (0.5 / grid.y.pitch()))};
+template <class HeightNear>
+std::array<Value, 2> gradient_of(HeightNear near, const Grid& grid, Value factor) {
+  return {(near(1, 0) - near(-1, 0)) * (factor * (0.5 / grid.x.pitch())),
+          (near(0, 1) - near(0, -1)) * (factor * (0.5 / grid.y.pitch()))};
 }
 
-Channels lower_normal(const Site& site) {
-  // The world's y runs down the picture, and a normal's runs up it.
-  const auto [across, down] = gradient_of(site, site.value("strength"));
-  return unit_length({0 - across, down, site.constant(1)});
+std::array<Value, 2> gradient_of(const Site& site, Value factor) {
+  return gradient_of([&](int dx, int dy) { return height_near(site, dx, dy); }, *site.context.grid, factor);
 }
+
+/// The world's y runs down the picture, and a normal's runs up it.
+Channels normal_of(const std::array<Value, 2>& gradient) {
+  return unit_length({0 - gradient[0], gradient[1], gradient[0].program->constant(1)});
+}
+
+Channels lower_normal(const Site& site) { return normal_of(gradient_of(site, site.value("strength"))); }
 
 Channels lower_slope(const Site& site) {
   const auto [across, down] = gradient_of(site, site.constant(1));
@@ -125,6 +132,11 @@ Node surface(Node node, std::vector<Parameter> more = {}) {
 }
 
 }  // namespace
+
+Channels surface_normal(Value height, const Grid& grid) {
+  return normal_of(gradient_of([&](int dx, int dy) { return neighbour(height, dx, dy); }, grid,
+                               height.program->constant(1)));
+}
 
 std::vector<Node> surface_nodes() {
   constexpr std::string_view kStrength = "Multiplies the height.";

@@ -1,0 +1,55 @@
+// What can be asked of a bake. Each field stands for the `texkiln bake` flag of the same name, and
+// docs/commands.md has the details. Later releases add fields only at the end of a struct.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "texkiln/image.h"
+
+namespace texkiln {
+
+/// How pixels are computed. Only `window` and `samples` change any.
+struct RunOptions {
+  std::optional<Rect> window;  ///< The whole canvas by default.
+  int samples = 1;             ///< Each pixel is the mean of samples × samples points.
+  int threads = 0;             ///< 0 leaves it to OpenMP.
+  int block = 0;               ///< The edge of the tiles that threads evaluate; 0 has one chosen.
+  std::string simd;            ///< "scalar", "sse4", "avx2", "avx512" or "neon"; the best if empty.
+  std::filesystem::path cache;  ///< A folder that keeps whole-canvas stages between runs.
+  /// Told the share that is done, and the stage being computed or "". It is called on any of the
+  /// bake's threads, one at a time. An exception from it cancels the bake and is passed on.
+  std::function<void(std::string_view stage, double done)> progress;
+};
+
+/// Which files a bake writes, and how.
+struct FileOptions {
+  std::string path;                  ///< A file, a pattern, a folder ending in "/", or "-".
+  std::vector<std::string> outputs;  ///< By default the first for a file, and otherwise all.
+  std::string format;                ///< By default from the extension, or PNG for a folder.
+  std::optional<int> bits;
+  std::optional<std::array<double, 2>> range;  ///< Of the first output baked.
+  bool auto_range = false;                     ///< The same, from the whole canvas.
+  bool compress_small = false;
+  bool green_down = false;
+  bool dither = false;
+  bool mips = false;
+  int atlas = 0;  ///< Lays a volume's slices out in this many columns.
+
+  std::optional<std::array<int, 2>> tiles;            ///< Across and down.
+  std::optional<std::array<int, 2>> only;             ///< One tile, as its file name numbers it.
+  std::optional<std::array<int, 2>> shard;            ///< {I, N}: every Nth tile, from I.
+  std::optional<std::array<std::uint64_t, 2>> seeds;  ///< The first and the last.
+  bool skip_existing = false;
+
+  bool strict = false;      ///< A warning is an error, and nothing is written.
+  bool statistics = false;  ///< Fills in FileReport::mean and pixel_hash, which takes longer.
+};
+
+}  // namespace texkiln

@@ -1,0 +1,49 @@
+// What a bake did.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "texkiln/image.h"
+
+namespace texkiln {
+
+struct FileReport {
+  std::filesystem::path path;
+  std::string name;  ///< Of the output.
+  std::string format;
+  PixelType type = PixelType::number;
+  int width = 0;
+  int height = 0;
+  int depth = 1;
+  int channels = 1;
+  int bits = 0;
+  std::uint64_t seed = 0;
+  std::optional<std::array<int, 2>> tile;  ///< As its name numbers it.
+  /// The values stored as 0 and as the largest integer; none for floats, colours and normals.
+  std::optional<std::array<double, 2>> range;
+
+  /// It was there already, and the rest was not measured.
+  bool skipped = false;
+  std::uint64_t bytes = 0;
+  std::vector<double> min;  ///< For each channel, as computed; of the largest level of a mip chain.
+  std::vector<double> max;
+  std::vector<double> mean;
+  std::int64_t clipped = 0;  ///< Pixels.
+  std::string pixel_hash;    ///< Of the stored samples, whatever their format and compression.
+};
+
+struct Report {
+  std::vector<FileReport> files;
+  std::vector<std::string> warnings;          ///< Ready to show, as Error::what() is.
+  std::vector<std::filesystem::path> inputs;  ///< The presets and images that were read.
+  int threads = 0;
+  int block = 0;
+  std::string simd;
+};
+
+}  // namespace texkiln

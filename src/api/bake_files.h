@@ -1,0 +1,29 @@
+// Bakes a preset to files.
+//
+// The files of one tile and seed are all finished under temporary names before any is renamed.
+// Those of earlier tiles stay if the run is cut off, so `skip_existing` can resume it.
+#pragma once
+
+#include "api/baker.h"
+#include "api/file_plan.h"
+#include "texkiln/report.h"
+
+namespace texkiln {
+
+Report bake_files(Source& source, const FileOptions& files, const RunOptions& run,
+                  const Conventions& conventions = {});
+
+/// The plan's outputs, with the channels that their formats take.
+std::vector<PassOutput> lower_outputs(const FilePlan& plan, Baker& baker);
+
+/// `whole`, which has the plan's outputs, narrowed to one planned pass and given its layouts.
+Pass narrow_pass(Pass whole, const PlannedPass& planned, int columns);
+
+/// What `--mips` holds: the largest level, and the halves and quarters on the way to the next.
+double mip_chain_bytes(const Pass& whole);
+
+/// Writes pixels from memory. The spec's size, type and channels are taken from the image.
+void write_image(const Image& image, ImageSpec spec, const std::filesystem::path& path,
+                 const EngineOptions& options);
+
+}  // namespace texkiln

@@ -1,0 +1,48 @@
+// A preset that has been read, and what the user has chosen for it.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "graph/graph.h"
+#include "lang/loader.h"
+
+namespace texkiln {
+
+class Source {
+ public:
+  /// It holds nothing until one of the `load` functions is called, once.
+  explicit Source(ImageLoader load_image = {});
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+
+  void load_built_in(std::string_view name);
+  void load_file(const std::filesystem::path& path);
+  /// `shown_as` stands for the file in messages.
+  void load_text(std::string_view bytes, const std::string& shown_as);
+
+  void set_param(std::string_view name, std::string_view value);
+  void set_canvas(std::string_view key, std::string_view value);
+
+  /// Built when first asked for. It lasts until a setting changes.
+  const Graph& graph();
+
+  /// What `{preset}` stands for.
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const Module& module() const { return *root_; }
+  /// The files read so far, and any that could not be.
+  [[nodiscard]] std::vector<std::filesystem::path> inputs() const;
+
+ private:
+  Loader loader_;
+  const Module* root_ = nullptr;
+  std::string name_ = "graph";
+  Overrides overrides_;
+  ImageFiles images_;
+  std::unique_ptr<Graph> graph_;
+};
+
+/// The output of that name, or the first for "".
+const Graph::Output& find_output(const Graph& graph, std::string_view name);
+
+}  // namespace texkiln

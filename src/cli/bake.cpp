@@ -1,0 +1,89 @@
+// texkiln bake
+#include "api/bake_files.h"
+#include "base/error.h"
+#include "cli/json.h"
+#include "cli/progress_bar.h"
+#include "cli/shared_flags.h"
+
+namespace texkiln {
+namespace {
+
+Json to_json(const FileReport& file) {
+  Json json = {{"path", file.path.string()},
+               {"name", file.name},
+               {"type", name_of(file.type)},
+               {"format", file.format},
+               {"width", file.width},
+               {"height", file.height},
+               {"depth", file.depth},
+               {"channels", file.channels},
+               {"bits", file.bits},
+               {"seed", std::to_string(file.seed)},  // As text, since readers round past 2^53.
+               {"tile", file.tile ? Json(*file.tile) : Json()},
+               {"range", file.range ? Json(*file.range) : Json()},
+               {"skipped", file.skipped}};
+  if (!file.skipped) {
+    json.update(Json{{"bytes", file.bytes},
+                     {"min", file.min},
+                     {"max", file.max},
+                     {"mean", file.mean},
+                     {"clipped", file.clipped},
+                     {"pixel_hash", file.pixel_hash}});
+  }
+  return json;
+}
+
+Json to_json(const Source& source, const Report& report) {
+  Json files = Json::array();
+  for (const FileReport& file : report.files) files.push_back(to_json(file));
+  Json inputs = Json::array();
+  for (const std::filesystem::path& path : report.inputs) inputs.push_back(path.string());
+  return {{"preset", source.name()}, {"threads", report.threads}, {"block", report.block},
+          {"simd", report.simd},     {"inputs", inputs},          {"files", files},
+          {"warnings", report.warnings}};
+}
+
+int run_bake(const CommandLine& line) {
+  if (!line.has("--output")) throw bad_input("`bake` needs -o PATH: a file, a pattern or a folder/");
+  RunOptions run = read_run_options(line);
+  FileOptions files = read_file_options(line);
+  files.statistics = line.has("--json");
+  if (files.path == "-" && line.has("--json")) {
+    throw bad_input("--json and -o - cannot both use standard output");
+  }
+  const std::unique_ptr<Source> source = read_source(line);
+
+  ProgressBar bar(run, line.has("--quiet"));
+  const Report report = bake_files(*source, files, run);
+  bar.clear();
+  for (const std::string& warning : report.warnings) print_message(warning);
+  if (line.has("--json")) print_json(to_json(*source, report));
+  return 0;
+}
+
+}  // namespace
+
+Command bake_command() {
+  const FlagGroup output{
+      "Output",
+      {{"--output", "PATH",
+        "A file; a folder ending in /; a pattern with {preset}, {name}, {seed}, {x}, {y}, {z} and "
+        "{mip}; or - with --format.", {}, "-o"},
+       {"--skip-existing", "", "Leaves out each tile and seed whose files are all there."},
+       {"--strict", "", "A warning exits 1 and writes nothing."},
+       {"--json", "", "Reports each file's size, range, statistics and pixel hash."}}};
+  return {"bake",
+          "Bakes a preset's outputs to files.",
+          "SOURCE -o PATH [FLAG...]",
+          0,
+          1,
+          {source_flags(), output, canvas_flags(), storage_flags(), batch_flags(), run_flags()},
+          {"texkiln bake terrain --size 4096 -o out/",
+           "texkiln bake marble --set veins=5 --seed 7 -o out/",
+           "texkiln bake -e 'ridged(simplex(freq=3), octaves=8) |> warp(by=perlin(), amount=0.1)' -o h.exr",
+           "texkiln bake terrain --size 1025 --tiles 2x2 -o 'tiles/{name}_{x}_{y}.png'"},
+          run_bake,
+          true};
+}
+
+}  // namespace texkiln

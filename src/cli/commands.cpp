@@ -1,0 +1,23 @@
+#include "cli/command.h"
+
+namespace texkiln {
+
+// Each is defined in the file of its name.
+Command bake_command();
+Command explain_command();
+Command nodes_command();
+Command presets_command();
+Command sample_command();
+
+const std::vector<Command>& commands() {
+  static const std::vector<Command> all = {
+      bake_command(),
+      sample_command(),
+      explain_command(),
+      nodes_command(),
+      presets_command(),
+  };
+  return all;
+}
+
+}  // namespace texkiln

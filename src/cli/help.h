@@ -1,0 +1,17 @@
+// The text of --help.
+#pragma once
+
+#include <string>
+
+#include "api/source.h"
+#include "cli/command.h"
+
+namespace texkiln {
+
+std::string program_help();
+std::string command_help(const Command& command);
+
+/// A preset's description, canvas, params and outputs.
+std::string preset_help(Source& source);
+
+}  // namespace texkiln

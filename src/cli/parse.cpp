@@ -1,0 +1,79 @@
+// The one home of CLI11. It only sorts the words: it would read 0512 as octal and let "nan" through,
+// so every value stays text.
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/suggest.h"
+#include "cli/command.h"
+
+namespace texkiln {
+namespace {
+
+void check_choices(const Flag& flag, const std::vector<std::string>& values) {
+  for (const std::string& value : values) {
+    if (value.empty()) throw bad_input("{} needs a value: {}", flag.name, flag.value);
+    if (flag.choices.empty() || std::count(flag.choices.begin(), flag.choices.end(), value) > 0) continue;
+    throw bad_input("{} takes {}, not `{}`", flag.name, one_of(flag.choices), value);
+  }
+}
+
+}  // namespace
+
+CommandLine parse_command_line(const Command& command, const std::vector<std::string>& words) {
+  CLI::App app;
+  app.set_help_flag();
+  app.allow_extras();
+  std::vector<Flag> flags = {{.name = "--help", .short_name = "-h"}};
+  for (const FlagGroup& group : command.groups) {
+    flags.insert(flags.end(), group.flags.begin(), group.flags.end());
+  }
+  std::vector<std::string> names;
+  for (const Flag& flag : flags) {
+    names.push_back(flag.name);
+    const std::string both = flag.short_name.empty() ? flag.name : flag.short_name + "," + flag.name;
+    if (flag.value.empty()) {
+      app.add_flag(both)->disable_flag_override();
+    } else {
+      app.add_option(both)->allow_extra_args(false)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    }
+  }
+
+  // After "--" every word is an operand.
+  const auto last = std::find(words.begin(), words.end(), "--");
+  try {
+    app.parse(std::vector<std::string>(std::make_reverse_iterator(last), words.rend()));
+  } catch (const CLI::Error& error) {
+    throw bad_input("{}; see texkiln {} --help", error.what(), command.name);
+  }
+
+  CommandLine line;
+  for (const std::string& word : app.remaining()) {
+    if (word.size() > 1 && word[0] == '-' && word != "-a") {  // -a is a node.
+      const std::string name = word.substr(0, word.find('='));
+      const std::string hint = did_you_mean(name, names);
+      throw bad_input("`{}` has no flag `{}`; {}", command.name, name,
+                      hint.empty() ? fmt::format("see texkiln {} --help", command.name) : hint);
+    }
+    line.operands.push_back(word);
+  }
+  if (last != words.end()) line.operands.insert(line.operands.end(), last + 1, words.end());
+  for (const Flag& flag : flags) {
+    const std::vector<std::string>& values = app.get_option(flag.name)->results();
+    check_choices(flag, values);
+    if (!values.empty()) line.flags[flag.name] = values;
+  }
+
+  const std::string usage = fmt::format("usage: texkiln {} {}", command.name, command.usage);
+  if (line.operands.size() > command.max_operands) {
+    throw bad_input("unexpected argument `{}`; {}", line.operands[command.max_operands], usage);
+  }
+  if (line.operands.size() < command.min_operands && !line.has("--help")) {
+    throw bad_input("too few arguments; {}", usage);
+  }
+  return line;
+}
+
+}  // namespace texkiln

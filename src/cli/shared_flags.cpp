@@ -1,0 +1,174 @@
+#include "cli/shared_flags.h"
+
+#include <algorithm>
+#include <iostream>
+
+#include "api/built_in_files.h"
+#include "base/error.h"
+#include "base/number.h"
+#include "base/suggest.h"
+#include "formats/format.h"
+#include "formats/read/load_image.h"
+
+namespace texkiln {
+namespace {
+
+/// A bare word is a built-in preset's name, unless there is no such preset and there is such a file.
+bool names_built_in(const std::string& word) {
+  if (word.find_first_of("./") != std::string::npos) return false;
+  const auto is_it = [&](const BuiltInFile& file) { return file.name == word; };
+  std::error_code ignored;
+  return std::any_of(built_in_files().begin(), built_in_files().end(), is_it) ||
+         !std::filesystem::is_regular_file(word, ignored);
+}
+
+std::array<int, 2> read_pair(const CommandLine& line, std::string_view flag, std::string_view separator,
+                             std::string_view shape) {
+  const std::vector<std::int64_t> values = line.wholes(flag, separator, 2, shape);
+  if (std::min(values[0], values[1]) < 0 || std::max(values[0], values[1]) > INT32_MAX) {
+    throw line.bad_value(flag, fmt::format("{}, each from 0 to {}", shape, INT32_MAX));
+  }
+  return {static_cast<int>(values[0]), static_cast<int>(values[1])};
+}
+
+template <class Parse>
+auto read_range(const CommandLine& line, std::string_view flag, std::string_view takes, Parse parse) {
+  const std::string typed = line.text(flag);
+  const std::vector<std::string_view> ends = split(typed, "..");
+  const bool three_dots = typed.find("...") != std::string::npos;
+  if (ends.size() != 2 || three_dots || !parse(ends[0]) || !parse(ends[1])) {
+    throw line.bad_value(flag, takes);
+  }
+  return std::array{*parse(ends[0]), *parse(ends[1])};
+}
+
+}  // namespace
+
+FlagGroup source_flags() {
+  return {"Source",
+          {{"--expression", "TEXT", "The graph itself, in place of a file.", {}, "-e"},
+           {"--set", "NAME=VALUE", "Sets a param of the preset. It may be repeated."}}};
+}
+
+FlagGroup canvas_flags() {
+  return {"Canvas (each overrides the preset's own)",
+          {{"--size", "N|WxH|WxHxD", "Pixels of the whole canvas. Default 1024."},
+           {"--extent", "E", "World units across the width. Default 1."},
+           {"--origin", "X,Y[,Z[,W]]", "World position of the top left corner. Default 0,0."},
+           {"--grid", "center|vertex", "Whether pixels lie at the centres or the corners of cells.",
+            {"center", "vertex"}},
+           {"--wrap", "AXES", "Axes on which the result tiles, such as xy. Default none.",
+            {"none", "x", "y", "z", "xy", "xz", "yz", "xyz"}},
+           {"--seed", "N", "From 0 to 2^64 - 1. Default 0."}}};
+}
+
+bool has_source(const CommandLine& line) { return line.has("--expression") || !line.operands.empty(); }
+
+void read_source(const CommandLine& line, Source& source) {
+  if (line.all("--expression").size() + line.operands.size() != 1) {
+    throw bad_input("give one source: a preset's name, a .kiln file, - or -e TEXT");
+  }
+  if (line.has("--expression")) {
+    source.load_text(line.text("--expression"), "<expression>");
+  } else if (line.operands[0] == "-") {
+    source.load_text(read_preset_bytes(std::cin), "<stdin>");
+  } else if (names_built_in(line.operands[0])) {
+    source.load_built_in(line.operands[0]);
+  } else {
+    source.load_file(line.operands[0]);
+  }
+
+  for (const std::string& setting : line.all("--set")) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos) throw bad_input("--set takes NAME=VALUE, not `{}`", setting);
+    source.set_param(trim(setting.substr(0, equals)), trim(setting.substr(equals + 1)));
+  }
+  for (const std::string& key : Canvas::keys()) {
+    if (line.has("--" + key)) source.set_canvas(key, line.text("--" + key));
+  }
+}
+
+std::unique_ptr<Source> read_source(const CommandLine& line) {
+  auto source = std::make_unique<Source>(load_image);
+  read_source(line, *source);
+  return source;
+}
+
+FlagGroup run_flags() {
+  return {"Evaluation",
+          {{"--window", "X,Y,W,H", "Only this rectangle of pixels, which may lie far outside the canvas."},
+           {"--samples", "N", "Averages NxN points in each pixel, to smooth hard edges. Up to 16."},
+           {"--cache", "DIR", "Keeps erosion and other whole-canvas stages for later runs."},
+           {"--threads", "N", "Never changes a pixel. Default: OpenMP's, usually every core."},
+           {"--block", "N", "The edge of the tiles that threads evaluate. Never changes a pixel."},
+           {"--simd", "TARGET", "The instruction set. Never changes a pixel. Default: the best.",
+            {"scalar", "sse4", "avx2", "avx512", "neon"}},
+           {"--quiet", "", "Shows only warnings and errors.", {}, "-q"}}};
+}
+
+RunOptions read_run_options(const CommandLine& line) {
+  RunOptions run{.samples = line.whole("--samples", 1, 16).value_or(1),
+                 .threads = line.whole("--threads", 1, 1024).value_or(0),
+                 .block = line.whole("--block", 1, 4096).value_or(0),
+                 .simd = line.text("--simd"),
+                 .cache = line.text("--cache")};
+  if (line.has("--window")) {
+    const std::vector<std::int64_t> window = line.wholes("--window", ",", 4, "X,Y,W,H");
+    if (std::min(window[2], window[3]) < 1 || std::max(window[2], window[3]) > Canvas::kMaxEdge) {
+      throw line.bad_value("--window", "a width and height from 1 to 1048576");
+    }
+    run.window = {window[0], window[1], static_cast<int>(window[2]), static_cast<int>(window[3])};
+  }
+  return run;
+}
+
+FlagGroup storage_flags() {
+  return {"Storage",
+          {{"--out", "NAME", "Bakes only this output. It may be repeated."},
+           {"--format", "FORMAT", one_of(format_names()) + ". Default: by the extension, or png."},
+           {"--bits", "N", "Bits in a sample, for every output.", {"8", "16", "32"}},
+           {"--range", "LO..HI|auto", "What the integers of the first output span; auto measures the whole canvas."},
+           {"--compress", "fast|small", "Never changes a pixel. Default fast.", {"fast", "small"}},
+           {"--green", "up|down", "Normals for OpenGL (up, the default) or DirectX (down).", {"up", "down"}},
+           {"--dither", "", "Hides the banding of integer samples."},
+           {"--mips", "", "A whole mip chain, in one DDS file or in files named by {mip}."},
+           {"--atlas", "COLUMNS", "Lays the slices of a volume side by side in one picture."}}};
+}
+
+FlagGroup batch_flags() {
+  return {"Batches",
+          {{"--tiles", "NxM", "Cuts the canvas into files, named by {x} and {y}."},
+           {"--only", "X,Y", "Bakes only the tile that is so numbered in its name."},
+           {"--shard", "I/N", "Bakes every Nth tile, starting from I = 0."},
+           {"--seeds", "A..B", "Bakes each of these seeds, named by {seed}."}}};
+}
+
+FileOptions read_file_options(const CommandLine& line) {
+  FileOptions files{.path = line.text("--output"),
+                    .format = line.text("--format"),
+                    .bits = line.whole("--bits", 8, 32),
+                    .auto_range = line.text("--range") == "auto",
+                    .compress_small = line.text("--compress") == "small",
+                    .green_down = line.text("--green") == "down",
+                    .dither = line.has("--dither"),
+                    .mips = line.has("--mips"),
+                    .atlas = line.whole("--atlas", 1, Canvas::kMaxEdge).value_or(0),
+                    .skip_existing = line.has("--skip-existing"),
+                    .strict = line.has("--strict")};
+  for (const std::string& names : line.all("--out")) {
+    for (const std::string_view name : split(names, ",")) files.outputs.emplace_back(name);
+  }
+  if (line.has("--range") && !files.auto_range) {
+    files.range = read_range(line, "--range", "LO..HI or auto", parse_real);
+  }
+  if (line.has("--tiles")) files.tiles = read_pair(line, "--tiles", "x", "NxM");
+  if (line.has("--only")) files.only = read_pair(line, "--only", ",", "X,Y");
+  if (line.has("--shard")) files.shard = read_pair(line, "--shard", "/", "I/N");
+  if (line.has("--seeds")) {
+    if (line.has("--seed")) throw bad_input("--seed and --seeds cannot go together");
+    files.seeds = read_range(line, "--seeds", "whole numbers as A..B", parse_unsigned);
+  }
+  return files;
+}
+
+}  // namespace texkiln

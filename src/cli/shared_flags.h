@@ -1,0 +1,29 @@
+// The flags that several commands take, and how they are read.
+#pragma once
+
+#include <memory>
+
+#include "api/source.h"
+#include "cli/command.h"
+#include "texkiln/options.h"
+
+namespace texkiln {
+
+/// -e and --set.
+FlagGroup source_flags();
+FlagGroup canvas_flags();
+/// Loads SOURCE into `source`, and applies those two groups.
+void read_source(const CommandLine& line, Source& source);
+std::unique_ptr<Source> read_source(const CommandLine& line);
+[[nodiscard]] bool has_source(const CommandLine& line);
+
+/// --window and --samples, which change pixels, and the flags that never do.
+FlagGroup run_flags();
+RunOptions read_run_options(const CommandLine& line);
+
+/// How results are stored, and which tiles and seeds are baked. Neither has -o.
+FlagGroup storage_flags();
+FlagGroup batch_flags();
+FileOptions read_file_options(const CommandLine& line);
+
+}  // namespace texkiln

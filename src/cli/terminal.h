@@ -1,0 +1,18 @@
+// Standard output carries data, and standard error everything else.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace texkiln {
+
+/// Throws a resource error if it cannot be written.
+void print_data(std::string_view text);
+
+/// Adds the line end. It never fails.
+void print_message(std::string_view text) noexcept;
+
+/// `label`, indented, then `text` wrapped in a column that starts at `column`.
+std::string hanging(std::string_view label, std::string_view text, std::size_t column);
+
+}  // namespace texkiln
