@@ -15,6 +15,6 @@ if(NOT TEXKILN_CORE_ONLY)
   texkiln_layer(api
     SOURCES bake_files.cpp file_plan.cpp path_pattern.cpp preset.cpp stage_cache.cpp tiles.cpp
             warnings.cpp
-    USES core formats)
+    USES core formats readers)
   target_compile_definitions(texkiln_api PRIVATE TEXKILN_VERSION="${PROJECT_VERSION}")
 endif()

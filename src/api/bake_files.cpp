@@ -24,7 +24,8 @@ struct FileSinks {
 
 class FileBake {
  public:
-  FileBake(Source& source, const FileOptions& files, const RunOptions& run, const Conventions& conventions)
+  FileBake(Source& source, const FileOptions& files, const RunOptions& run,
+           const Conventions& conventions)
       : source_(source),
         files_(files),
         run_(run),
@@ -65,18 +66,23 @@ class FileBake {
       std::vector<PlannedPass> passes = plan_.passes(seed, tile);
       if (files_.skip_existing && skip(passes, seed, tile)) continue;
       if (!baker) {
-        baker.emplace(source_.graph(), options_, LoweringOptions{.seed = seed, .samples = run_.samples});
+        baker.emplace(source_.graph(), options_,
+                      LoweringOptions{.seed = seed, .samples = run_.samples});
         outputs = lower_outputs(plan_, *baker);
         // What cannot be baked at all is refused before any stage is computed.
-        baker->engine().admit(narrow_pass(baker->pass(outputs, tile.window), passes[0], plan_.columns()));
+        baker->engine().admit(
+            narrow_pass(baker->pass(outputs, tile.window), passes[0], plan_.columns()));
         baker->check_assertions();
-        if (files_.auto_range && !stores_floats(passes[0].files[0].spec.format, passes[0].files[0].spec.bits)) {
+        if (files_.auto_range &&
+            !stores_floats(passes[0].files[0].spec.format, passes[0].files[0].spec.bits)) {
           range = baker->whole_range(outputs[0]);
           if ((*range)[0] == (*range)[1]) (*range)[1] += std::max(1.0, std::abs((*range)[1]));
         }
       }
       for (PlannedPass& pass : passes) {
-        if (range) std::tie(pass.files[0].spec.low, pass.files[0].spec.high) = std::pair((*range)[0], (*range)[1]);
+        if (range)
+          std::tie(pass.files[0].spec.low, pass.files[0].spec.high) =
+              std::pair((*range)[0], (*range)[1]);
       }
       bake_tile(*baker, baker->pass(outputs, tile.window), passes, tile);
     }
@@ -100,7 +106,8 @@ class FileBake {
     return true;
   }
 
-  void bake_tile(Baker& baker, const Pass& whole, const std::vector<PlannedPass>& passes, const Tile& tile) {
+  void bake_tile(Baker& baker, const Pass& whole, const std::vector<PlannedPass>& passes,
+                 const Tile& tile) {
     const std::size_t first_file = report_.files.size();
     const auto write = [&](Engine& engine, const Pass& from, const PlannedPass& planned) {
       write_pass(engine, narrow_pass(from, planned, plan_.columns()), planned, baker.seed(), tile);
@@ -127,15 +134,17 @@ class FileBake {
 
   /// A chain needs each level whole, to make the next.
   template <class Write>
-  void write_mips(Baker& baker, const Pass& whole, const std::vector<PlannedPass>& passes, Write write) {
+  void write_mips(Baker& baker, const Pass& whole, const std::vector<PlannedPass>& passes,
+                  Write write) {
     const Canvas& canvas = baker.graph().canvas;
-    require_memory(mip_chain_bytes(whole),                   "a mip chain of this size");
+    require_memory(mip_chain_bytes(whole), "a mip chain of this size");
     std::vector<const Graph::Output*> outputs;
     for (const PlannedOutput& planned : plan_.outputs()) outputs.push_back(planned.output);
     std::vector<Image> images = baker.bake(outputs, whole.window);
     ++passes_done_;
     const std::array wrap = {canvas.wrap[0] && whole.window.width == canvas.width,
-                             canvas.wrap[1] && whole.window.height == canvas.height, canvas.wrap[2]};
+                             canvas.wrap[1] && whole.window.height == canvas.height,
+                             canvas.wrap[2]};
     Engine engine({options_.threads, options_.block, options_.simd});
     int level = 0;
     for (const PlannedPass& planned : passes) {
@@ -152,13 +161,15 @@ class FileBake {
     }
   }
 
-  void write_pass(Engine& engine, Pass pass, const PlannedPass& planned, std::uint64_t seed, const Tile& tile) {
+  void write_pass(Engine& engine, Pass pass, const PlannedPass& planned, std::uint64_t seed,
+                  const Tile& tile) {
     std::vector<FileSinks> sinks(planned.files.size());
     for (std::size_t i = 0; files_.statistics && i < sinks.size(); ++i) {
       const ImageSpec& spec = planned.files[i].spec;
       sinks[i].summary = std::make_unique<SummarySink>(spec.width, spec.channels, false);
       sinks[i].hash = std::make_unique<PixelHashSink>(spec);
-      for (BandSink* sink : std::initializer_list<BandSink*>{sinks[i].summary.get(), sinks[i].hash.get()}) {
+      for (BandSink* sink :
+           std::initializer_list<BandSink*>{sinks[i].summary.get(), sinks[i].hash.get()}) {
         PassOutput copy = pass.outputs[i];
         copy.layout = sink->layout();
         copy.sink = sink;
@@ -199,15 +210,16 @@ class FileBake {
     return waiting_.size() - 1;
   }
 
-  [[nodiscard]] FileReport describe(const PlannedFile& file, std::uint64_t seed, const Tile& tile) const {
+  [[nodiscard]] FileReport describe(const PlannedFile& file, std::uint64_t seed,
+                                    const Tile& tile) const {
     const ImageSpec& spec = file.spec;
     const Graph::Output& output = *plan_.outputs()[file.output].output;
-    FileReport report{file.path,  output.name, std::string(name_of(spec.format)),
-                      spec.type,  spec.width,  spec.height,
-                      spec.depth, output.value->type->channels,
-                      spec.bits,  seed};
+    FileReport report{
+        file.path,   output.name, std::string(name_of(spec.format)), spec.type, spec.width,
+        spec.height, spec.depth,  output.value->type->channels,      spec.bits, seed};
     if (files_.tiles) report.tile = tile.number;
-    if (!stores_floats(spec.format, spec.bits) && spec.type != PixelType::color && spec.type != PixelType::normal) {
+    if (!stores_floats(spec.format, spec.bits) && spec.type != PixelType::color &&
+        spec.type != PixelType::normal) {
       report.range = {spec.low, spec.high};
     }
     return report;
@@ -226,7 +238,8 @@ class FileBake {
   void warn(std::optional<std::string> warning) {
     if (!warning) return;
     if (files_.strict) {
-      throw Error(ErrorKind::check_failed, *warning + "\nerror: nothing was written, because of --strict");
+      throw Error(ErrorKind::check_failed,
+                  *warning + "\nerror: nothing was written, because of --strict");
     }
     report_.warnings.push_back(std::move(*warning));
   }
@@ -279,7 +292,8 @@ Pass narrow_pass(Pass whole, const PlannedPass& planned, int columns) {
     whole.first_slice = *planned.slice;
     whole.slices = 1;
   }
-  for (const PlannedFile& file : planned.files) whole.outputs[file.output].layout = layout_of(file.spec);
+  for (const PlannedFile& file : planned.files)
+    whole.outputs[file.output].layout = layout_of(file.spec);
   return whole;
 }
 

@@ -38,7 +38,8 @@ double farthest_along(const GridAxis& axis, std::int64_t first, std::int64_t cou
 }
 
 bool is_comparison(const Expr& expr) {
-  return expr.node != nullptr && std::string_view("<>=!").find(expr.node->name[0]) != std::string_view::npos;
+  return expr.node != nullptr &&
+         std::string_view("<>=!").find(expr.node->name[0]) != std::string_view::npos;
 }
 
 }  // namespace
@@ -54,12 +55,15 @@ EngineOptions engine_options(const RunOptions& run) {
 }
 
 Baker::Baker(const Graph& graph, EngineOptions engine, LoweringOptions lowering)
-    : program_(graph.canvas.periods()), lowering_(program_, graph, lowering), engine_(std::move(engine)) {}
+    : program_(graph.canvas.periods()),
+      lowering_(program_, graph, lowering),
+      engine_(std::move(engine)) {}
 
 Channels Baker::lower(const Expr& expr, bool must_tile) {
   Channels channels;
-  with_stack_for(kLoweringLevelsPerCall * expr.depth,
-                 [&] { channels = must_tile ? lowering_.lower_output(expr) : lowering_.lower(expr); });
+  with_stack_for(kLoweringLevelsPerCall * expr.depth, [&] {
+    channels = must_tile ? lowering_.lower_output(expr) : lowering_.lower(expr);
+  });
   return channels;
 }
 
@@ -91,16 +95,19 @@ void Baker::check_reach(const std::array<double, 4>& farthest, double pitch) con
     if (lattice.finer_octave) continue;
     for (const Affine& axis : lattice.axes) {
       double cells = std::abs(axis.offset);
-      for (std::size_t i = 0; i < farthest.size(); ++i) cells += std::abs(axis.slope[i]) * farthest[i];
+      for (std::size_t i = 0; i < farthest.size(); ++i)
+        cells += std::abs(axis.slope[i]) * farthest[i];
       // Fractions of a cell are kept to 2^-24 in any case, which a double holds up to 2^29 cells.
       const double per_pixel = (std::abs(axis.slope[0]) + std::abs(axis.slope[1])) * pitch;
-      const double limit = per_pixel > 0 ? std::clamp(kFarthestPixel * per_pixel, 0x1p29, kFarthestCell)
-                                         : kFarthestCell;
+      const double limit = per_pixel > 0
+                               ? std::clamp(kFarthestPixel * per_pixel, 0x1p29, kFarthestCell)
+                               : kFarthestCell;
       if (cells <= limit) continue;
-      throw error_at(lattice.span,
-                     fmt::format("`{}` is read {:.3g} cells from the world's origin, which is too far",
-                                 lattice.name, cells),
-                     "the limit is 1e12 cells, and 2^46 pixels");
+      throw error_at(
+          lattice.span,
+          fmt::format("`{}` is read {:.3g} cells from the world's origin, which is too far",
+                      lattice.name, cells),
+          "the limit is 1e12 cells, and 2^46 pixels");
     }
   }
 }

@@ -1,5 +1,5 @@
-// Bakes the expressions of one graph at one seed. What several of them share, such as an erosion, is
-// computed once.
+// Bakes the expressions of one graph at one seed. What several of them share, such as an erosion,
+// is computed once.
 #pragma once
 
 #include <optional>

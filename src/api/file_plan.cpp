@@ -11,7 +11,9 @@ namespace {
 
 constexpr std::uint64_t kMaxFiles = 1 << 20;
 
-Error too_many_files() { return bad_input("this bake makes more than {} files, the limit", kMaxFiles); }
+Error too_many_files() {
+  return bad_input("this bake makes more than {} files, the limit", kMaxFiles);
+}
 
 bool is_folder(const std::string& path) {
   std::error_code ignored;
@@ -90,7 +92,8 @@ FilePlan::FilePlan(Source& source, const FileOptions& files, const RunOptions& r
       throw bad_input("--range is for numbers and packed data, but `{}` is {}; choose with --out",
                       outputs_[0].output->name, describe(*outputs_[0].output->value));
     }
-    if (files.range) std::tie(spec.low, spec.high) = std::pair((*files.range)[0], (*files.range)[1]);
+    if (files.range)
+      std::tie(spec.low, spec.high) = std::pair((*files.range)[0], (*files.range)[1]);
     if (!(spec.low < spec.high)) throw bad_input("--range takes the lower end first");
   }
   check_shapes();
@@ -119,20 +122,20 @@ void FilePlan::add_output(const Graph::Output& output, const FileOptions& files,
     if (mips_ && !traits.has(FormatTraits::mips)) path += "_mip{mip}";
     path += traits.extension;
   }
-  outputs_.push_back({&output,
-                      {.format = format,
-                       .type = type.pixel,
-                       .channels = traits.has(FormatTraits::mesh) ? 4 : type.channels,
-                       .bits = resolve_bits(format, type.pixel, height, files.bits),
-                       .low = output.low,
-                       .high = output.high,
-                       .compression = files.compress_small ? Compression::small : Compression::fast,
-                       .green_down = files.green_down,
-                       .dither = files.dither,
-                       .bottom_up = height && conventions.height_bottom_up &&
-                                    traits.has(FormatTraits::headerless),
-                       .grey_as_rgb = height && conventions.height_as_rgb && format == Format::exr},
-                      PathPattern(path)});
+  outputs_.push_back(
+      {&output,
+       {.format = format,
+        .type = type.pixel,
+        .channels = traits.has(FormatTraits::mesh) ? 4 : type.channels,
+        .bits = resolve_bits(format, type.pixel, height, files.bits),
+        .low = output.low,
+        .high = output.high,
+        .compression = files.compress_small ? Compression::small : Compression::fast,
+        .green_down = files.green_down,
+        .dither = files.dither,
+        .bottom_up = height && conventions.height_bottom_up && traits.has(FormatTraits::headerless),
+        .grey_as_rgb = height && conventions.height_as_rgb && format == Format::exr},
+       PathPattern(path)});
 }
 
 void FilePlan::check_shapes() const {
@@ -148,10 +151,11 @@ void FilePlan::check_shapes() const {
       throw bad_input("a mesh has no mips and no atlas");
     }
     if (canvas_.depth > 1 && !sliced_ && atlas_ == 0 && !traits.has(FormatTraits::volume)) {
-      throw bad_input("{} holds no volume; put {{z}} in the path, use --atlas, or write {}", traits.name,
-                      one_of(format_names(FormatTraits::volume)));
+      throw bad_input("{} holds no volume; put {{z}} in the path, use --atlas, or write {}",
+                      traits.name, one_of(format_names(FormatTraits::volume)));
     }
-    if (mips_ && !planned.path.has(PathPattern::mip) && (sliced_ || !traits.has(FormatTraits::mips))) {
+    if (mips_ && !planned.path.has(PathPattern::mip) &&
+        (sliced_ || !traits.has(FormatTraits::mips))) {
       throw bad_input("--mips needs {{mip}} in the path, or one DDS file for the whole chain");
     }
   }
@@ -181,7 +185,8 @@ std::vector<PlannedPass> FilePlan::passes(std::uint64_t seed, const Tile& tile) 
         ImageSpec spec = planned.spec;
         spec.mesh = mesh;
         spec.width = side_by_side(at_level(window.width), columns());
-        spec.height = side_by_side(at_level(window.height), atlas_ != 0 ? canvas_.depth / atlas_ : 1);
+        spec.height =
+            side_by_side(at_level(window.height), atlas_ != 0 ? canvas_.depth / atlas_ : 1);
         spec.depth = sliced_ || atlas_ != 0 ? 1 : at_level(canvas_.depth);
         if (!planned.path.has(PathPattern::mip)) {
           spec.mip_levels = levels;
@@ -220,10 +225,11 @@ void FilePlan::check_paths(const std::vector<std::filesystem::path>& inputs) con
           if (added) continue;
           const Owner& other = entry->second;
           throw bad_input("two results would share the path {}; {}", file.path.string(),
-                          other.seed != seed             ? "put {seed} in it"
-                          : other.tile != &tile          ? "put {x} and {y} in it, as in _x{x}_y{y}"
-                          : other.output != file.output ? "put {name} in it, or choose one with --out"
-                                                         : "put something between its fields");
+                          other.seed != seed    ? "put {seed} in it"
+                          : other.tile != &tile ? "put {x} and {y} in it, as in _x{x}_y{y}"
+                          : other.output != file.output
+                              ? "put {name} in it, or choose one with --out"
+                              : "put something between its fields");
         }
       }
     }

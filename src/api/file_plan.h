@@ -60,7 +60,8 @@ class FilePlan {
   [[nodiscard]] std::vector<PlannedPass> passes(std::uint64_t seed, const Tile& tile) const;
 
  private:
-  void add_output(const Graph::Output& output, const FileOptions& files, const Conventions& conventions);
+  void add_output(const Graph::Output& output, const FileOptions& files,
+                  const Conventions& conventions);
   void check_shapes() const;
   void check_paths(const std::vector<std::filesystem::path>& inputs) const;
 

@@ -12,8 +12,9 @@ Pass pass_over_image(const Image& image, Program& program) {
             [&image, channel](const Call& call) {
               const Block& block = call.block;
               for (int y = 0; y < block.height; ++y) {
-                const float* from = &image.samples[image.index(
-                    static_cast<int>(block.x[0]), static_cast<int>(block.y[y]), static_cast<int>(block.z))];
+                const float* from = &image.samples[image.index(static_cast<int>(block.x[0]),
+                                                               static_cast<int>(block.y[y]),
+                                                               static_cast<int>(block.z))];
                 for (int x = 0; x < block.width; ++x) {
                   call.out.row(y)[x] = from[x * image.channels + channel];
                 }

@@ -8,7 +8,8 @@
 namespace texkiln {
 
 PathPattern::PathPattern(std::string_view text) : texts_(1) {
-  const std::vector<std::string> known = {"{preset}", "{name}", "{seed}", "{x}", "{y}", "{z}", "{mip}"};
+  const std::vector<std::string> known = {"{preset}", "{name}", "{seed}", "{x}",
+                                          "{y}",      "{z}",    "{mip}"};
   while (!text.empty()) {
     if (text.starts_with("{{") || text.starts_with("}}")) {
       text.remove_prefix(1);
@@ -16,8 +17,8 @@ PathPattern::PathPattern(std::string_view text) : texts_(1) {
       const std::string_view field = text.substr(0, std::min(text.find('}'), text.size()) + 1);
       const auto found = std::find(known.begin(), known.end(), field);
       if (found == known.end()) {
-        throw bad_input("the output path has an unknown field `{}`; {} (type {{{{ for a brace)", field,
-                        suggest_or_list(field, known));
+        throw bad_input("the output path has an unknown field `{}`; {} (type {{{{ for a brace)",
+                        field, suggest_or_list(field, known));
       }
       fields_.push_back(static_cast<Field>(found - known.begin()));
       texts_.emplace_back();

@@ -17,14 +17,16 @@ class PixelHashSink : public BandSink {
 
   [[nodiscard]] BandLayout layout() const override { return {packer_.pixel_bytes()}; }
 
-  std::int64_t pack(const FloatTile& tile, std::uint8_t* rows, std::ptrdiff_t row_bytes) const override {
+  std::int64_t pack(const FloatTile& tile, std::uint8_t* rows,
+                    std::ptrdiff_t row_bytes) const override {
     return packer_.pack(tile, rows, row_bytes);
   }
 
   void encode(const Band& band, EncodedBand& encoded) const override {
     encoded.bytes.resize(band.row_count * sizeof(Digest));
     for (int y = 0; y < band.row_count; ++y) {
-      const Digest row = Digest().add_bytes(std::as_bytes(std::span(band.rows + y * row_bytes_, row_bytes_)));
+      const Digest row =
+          Digest().add_bytes(std::as_bytes(std::span(band.rows + y * row_bytes_, row_bytes_)));
       std::memcpy(&encoded.bytes[y * sizeof row], &row, sizeof row);
     }
   }

@@ -66,7 +66,8 @@ std::vector<std::filesystem::path> Source::inputs() const {
 
 const Graph::Output& find_output(const Graph& graph, std::string_view name) {
   if (graph.outputs.empty()) {
-    throw bad_input("the preset has no output; add `out height = ...`, or end it with an expression");
+    throw bad_input(
+        "the preset has no output; add `out height = ...`, or end it with an expression");
   }
   std::vector<std::string> names;
   for (const Graph::Output& output : graph.outputs) {

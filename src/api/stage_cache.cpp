@@ -18,7 +18,8 @@ struct Header {
 
 /// It covers the key too, so a whole entry under the wrong name is no use either.
 Digest checksum_of(const Digest& key, const Plane& plane) {
-  return digest_of(key, plane.width, plane.height).add_bytes(std::as_bytes(std::span(plane.values)));
+  return digest_of(key, plane.width, plane.height)
+      .add_bytes(std::as_bytes(std::span(plane.values)));
 }
 
 std::optional<Plane> load(const std::filesystem::path& path, const Digest& key) {
@@ -29,7 +30,8 @@ std::optional<Plane> load(const std::filesystem::path& path, const Digest& key) 
   Header header;
   file.read(reinterpret_cast<char*>(&header), sizeof header);
   const std::int64_t count = std::int64_t{header.width} * header.height;
-  if (!file || header.width < 1 || header.height < 1 || size != sizeof header + count * sizeof(float)) {
+  if (!file || header.width < 1 || header.height < 1 ||
+      size != sizeof header + count * sizeof(float)) {
     return std::nullopt;
   }
   Plane plane(header.width, header.height);

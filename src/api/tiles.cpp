@@ -12,8 +12,8 @@ int tile_edge(int pixels, int count, int shared, std::string_view name) {
   const int steps = pixels - shared;
   if (steps >= count && steps % count == 0) return steps / count + shared;
   const int below = steps / count * count + shared;
-  throw bad_input("a {} of {} does not divide into {} tiles{}; the nearest that do: {}{}", name, pixels,
-                  count, shared != 0 ? " that share their edges" : "",
+  throw bad_input("a {} of {} does not divide into {} tiles{}; the nearest that do: {}{}", name,
+                  pixels, count, shared != 0 ? " that share their edges" : "",
                   below > shared ? fmt::format("{} and ", below) : "", below + count);
 }
 
@@ -21,7 +21,8 @@ int tile_edge(int pixels, int count, int shared, std::string_view name) {
 
 std::array<int, 2> tile_size(const Canvas& canvas, std::array<int, 2> tiles) {
   if (tiles[0] < 1 || tiles[1] < 1 || std::int64_t{tiles[0]} * tiles[1] > kMaxTiles) {
-    throw bad_input("--tiles must make from 1 to {} tiles, not {}x{}", kMaxTiles, tiles[0], tiles[1]);
+    throw bad_input("--tiles must make from 1 to {} tiles, not {}x{}", kMaxTiles, tiles[0],
+                    tiles[1]);
   }
   const int shared = canvas.vertex_grid ? 1 : 0;
   return {tile_edge(canvas.width, tiles[0], shared, "width"),

@@ -11,12 +11,13 @@
 namespace texkiln {
 
 struct Tile {
-  std::optional<Rect> window;  ///< None for the whole canvas.
+  std::optional<Rect> window;   ///< None for the whole canvas.
   std::array<int, 2> number{};  ///< As its file name has it.
   bool in_shard = true;
 };
 
-/// Pixels across and down each tile. Refuses a size that does not divide, naming the nearest that do.
+/// Pixels across and down each tile. Refuses a size that does not divide, naming the nearest that
+/// do.
 std::array<int, 2> tile_size(const Canvas& canvas, std::array<int, 2> tiles);
 
 /// In reading order. Without `tiles`, the one tile is the window.

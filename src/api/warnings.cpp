@@ -36,10 +36,12 @@ std::string cause_of_flatness(const PassOutput& output, const Baker& baker) {
   for (const LatticeNote& lattice : baker.lowering().lattices) {
     if (!steps_by_whole_cells(lattice, pitch)) continue;
     return fmt::format(
-        "every pixel falls on the lattice of `{}` at {}; `freq` is in cells per world unit, so lower it",
+        "every pixel falls on the lattice of `{}` at {}; `freq` is in cells per world unit, so "
+        "lower it",
         lattice.name, lattice.span.place());
   }
-  return "look for a clamp, step or ramp that its input never crosses, or a `freq` that is far too low";
+  return "look for a clamp, step or ramp that its input never crosses, or a `freq` that is far too "
+         "low";
 }
 
 }  // namespace
@@ -47,12 +49,15 @@ std::string cause_of_flatness(const PassOutput& output, const Baker& baker) {
 std::optional<std::string> clipping_warning(const FileReport& file) {
   if (file.clipped == 0) return std::nullopt;
   const double percent = 100 * static_cast<double>(file.clipped) / pixels_of(file);
-  const std::string stored = file.range ? fmt::format(" to {}..{}", (*file.range)[0], (*file.range)[1]) : "";
-  return fmt::format("warning: {}: {:.3g}% of the pixels of `{}` were clipped{}; its real range is {:.6g}..{:.6g}{}",
-                     file.path.string(), percent, file.name, stored,
-                     *std::min_element(file.min.begin(), file.min.end()),
-                     *std::max_element(file.max.begin(), file.max.end()),
-                     file.range ? "; widen its `range`, or use --range auto" : "");
+  const std::string stored =
+      file.range ? fmt::format(" to {}..{}", (*file.range)[0], (*file.range)[1]) : "";
+  return fmt::format(
+      "warning: {}: {:.3g}% of the pixels of `{}` were clipped{}; its real range is "
+      "{:.6g}..{:.6g}{}",
+      file.path.string(), percent, file.name, stored,
+      *std::min_element(file.min.begin(), file.min.end()),
+      *std::max_element(file.max.begin(), file.max.end()),
+      file.range ? "; widen its `range`, or use --range auto" : "");
 }
 
 std::optional<std::string> flatness_warning(const FileReport& file, const PassOutput& output,
@@ -65,8 +70,8 @@ std::optional<std::string> flatness_warning(const FileReport& file, const PassOu
       std::all_of(output.channels.begin(), output.channels.end(), is_constant)) {
     return std::nullopt;
   }
-  return fmt::format("warning: {}: `{}` is constant, the same at every pixel: {}", file.path.string(),
-                     file.name, cause_of_flatness(output, baker));
+  return fmt::format("warning: {}: `{}` is constant, the same at every pixel: {}",
+                     file.path.string(), file.name, cause_of_flatness(output, baker));
 }
 
 }  // namespace texkiln

@@ -38,13 +38,14 @@ Json to_json(const Source& source, const Report& report) {
   for (const FileReport& file : report.files) files.push_back(to_json(file));
   Json inputs = Json::array();
   for (const std::filesystem::path& path : report.inputs) inputs.push_back(path.string());
-  return {{"preset", source.name()}, {"threads", report.threads}, {"block", report.block},
-          {"simd", report.simd},     {"inputs", inputs},          {"files", files},
+  return {{"preset", source.name()},    {"threads", report.threads}, {"block", report.block},
+          {"simd", report.simd},        {"inputs", inputs},          {"files", files},
           {"warnings", report.warnings}};
 }
 
 int run_bake(const CommandLine& line) {
-  if (!line.has("--output")) throw bad_input("`bake` needs -o PATH: a file, a pattern or a folder/");
+  if (!line.has("--output"))
+    throw bad_input("`bake` needs -o PATH: a file, a pattern or a folder/");
   RunOptions run = read_run_options(line);
   FileOptions files = read_file_options(line);
   files.statistics = line.has("--json");
@@ -66,9 +67,12 @@ int run_bake(const CommandLine& line) {
 Command bake_command() {
   const FlagGroup output{
       "Output",
-      {{"--output", "PATH",
+      {{"--output",
+        "PATH",
         "A file; a folder ending in /; a pattern with {preset}, {name}, {seed}, {x}, {y}, {z} and "
-        "{mip}; or - with --format.", {}, "-o"},
+        "{mip}; or - with --format.",
+        {},
+        "-o"},
        {"--skip-existing", "", "Leaves out each tile and seed whose files are all there."},
        {"--strict", "", "A warning exits 1 and writes nothing."},
        {"--json", "", "Reports each file's size, range, statistics and pixel hash."}}};
@@ -80,7 +84,8 @@ Command bake_command() {
           {source_flags(), output, canvas_flags(), storage_flags(), batch_flags(), run_flags()},
           {"texkiln bake terrain --size 4096 -o out/",
            "texkiln bake marble --set veins=5 --seed 7 -o out/",
-           "texkiln bake -e 'ridged(simplex(freq=3), octaves=8) |> warp(by=perlin(), amount=0.1)' -o h.exr",
+           "texkiln bake -e 'ridged(simplex(freq=3), octaves=8) |> warp(by=perlin(), amount=0.1)' "
+           "-o h.exr",
            "texkiln bake terrain --size 1025 --tiles 2x2 -o 'tiles/{name}_{x}_{y}.png'"},
           run_bake,
           true};

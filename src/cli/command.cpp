@@ -6,7 +6,9 @@
 
 namespace texkiln {
 
-std::string CommandLine::text(std::string_view flag) const { return has(flag) ? all(flag).back() : ""; }
+std::string CommandLine::text(std::string_view flag) const {
+  return has(flag) ? all(flag).back() : "";
+}
 
 std::vector<std::string> CommandLine::all(std::string_view flag) const {
   return has(flag) ? flags.find(flag)->second : std::vector<std::string>();

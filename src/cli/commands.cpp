@@ -11,11 +11,7 @@ Command sample_command();
 
 const std::vector<Command>& commands() {
   static const std::vector<Command> all = {
-      bake_command(),
-      sample_command(),
-      explain_command(),
-      nodes_command(),
-      presets_command(),
+      bake_command(), sample_command(), explain_command(), nodes_command(), presets_command(),
   };
   return all;
 }

@@ -23,20 +23,21 @@ std::string describe_lattices(const Lowering& lowering) {
     for (std::size_t along = 0; along < periods.size(); ++along) {
       if (lattice.factors[along] == 0) continue;
       fits += fmt::format("{}{:.6g} on {} ({} cells)", fits.empty() ? "" : ", ",
-                          lattice.frequencies[along] * lattice.factors[along], "xyz"[along], lattice.cells[along]);
+                          lattice.frequencies[along] * lattice.factors[along], "xyz"[along],
+                          lattice.cells[along]);
     }
     if (fits.empty()) continue;
     const double asked = *std::max_element(lattice.frequencies.begin(), lattice.frequencies.end());
-    const std::string line =
-        fmt::format("  {} {}: freq {:.6g} rounded to {}\n", place_of(lattice.span), lattice.name, asked, fits);
+    const std::string line = fmt::format("  {} {}: freq {:.6g} rounded to {}\n",
+                                         place_of(lattice.span), lattice.name, asked, fits);
     if (seen.insert(line).second) text += line;
   }
   return text.empty() ? "" : "\nFrequencies, snapped so that they tile:\n" + text;
 }
 
 std::string describe_tape(const Tape& tape) {
-  return fmt::format("{} steps, {} registers, halo {}x{} pixels", tape.steps.size(), tape.registers.size(),
-                     tape.margin.x, tape.margin.y);
+  return fmt::format("{} steps, {} registers, halo {}x{} pixels", tape.steps.size(),
+                     tape.registers.size(), tape.margin.x, tape.margin.y);
 }
 
 std::string describe_stages(const Pass& pass, const PassPlan& plan) {
@@ -44,10 +45,11 @@ std::string describe_stages(const Pass& pass, const PassPlan& plan) {
   std::set<std::string> seen;
   for (const Stage* stage : plan.stages) {
     const std::string grid = fmt::format("{}x{}", stage->grid.x.pixels, stage->grid.y.pixels);
-    const std::string line = fmt::format(
-        "  {} {}: {} {}; {}\n", place_of(stage->span), stage->name,
-        stage->kind == Stage::Kind::on_demand ? "in chunks as needed, on a grid of" : "first, over all of",
-        grid, describe_tape(make_tape(stage->inputs)));
+    const std::string line =
+        fmt::format("  {} {}: {} {}; {}\n", place_of(stage->span), stage->name,
+                    stage->kind == Stage::Kind::on_demand ? "in chunks as needed, on a grid of"
+                                                          : "first, over all of",
+                    grid, describe_tape(make_tape(stage->inputs)));
     if (seen.insert(line).second) text += line;
   }
   return text + fmt::format("  outputs: {}x{}, streamed; {}\n", pass.width(), pass.height(),
@@ -55,7 +57,7 @@ std::string describe_stages(const Pass& pass, const PassPlan& plan) {
 }
 
 /// Quotes text for Graphviz.
-std::string quoted(std::string_view text) {
+std::string dot_string(std::string_view text) {
   std::string result = "\"";
   for (const char c : text) {
     if (c == '"' || c == '\\') result += '\\';
@@ -67,7 +69,8 @@ std::string quoted(std::string_view text) {
 /// One box for each call, with its constant arguments inside.
 std::string to_dot(const Graph& graph, const FilePlan& plan) {
   std::unordered_map<const Expr*, std::string> names;
-  for (const Graph::NamedValue& value : graph.values) names.emplace(value.value, value.name + " = ");
+  for (const Graph::NamedValue& value : graph.values)
+    names.emplace(value.value, value.name + " = ");
   std::unordered_map<const Expr*, std::size_t> numbers;
   std::vector<const Expr*> found;
   const auto number_of = [&](const Expr* expr) {
@@ -78,8 +81,9 @@ std::string to_dot(const Graph& graph, const FilePlan& plan) {
 
   std::string text = "digraph texkiln {\n  rankdir=LR;\n  node [shape=box];\n";
   for (const PlannedOutput& planned : plan.outputs()) {
-    const std::string name = quoted("out " + planned.output->name);
-    text += fmt::format("  {} [shape=ellipse];\n  n{} -> {};\n", name, number_of(planned.output->value), name);
+    const std::string name = dot_string("out " + planned.output->name);
+    text += fmt::format("  {} [shape=ellipse];\n  n{} -> {};\n", name,
+                        number_of(planned.output->value), name);
   }
   for (std::size_t n = 0; n < found.size(); ++n) {
     const Expr& expr = *found[n];
@@ -88,14 +92,15 @@ std::string to_dot(const Graph& graph, const FilePlan& plan) {
                                                              : spell(expr));
     for (std::size_t i = 0; expr.has_call && i < expr.items.size(); ++i) {
       const Expr* item = expr.items[i];
-      const std::string role = expr.node != nullptr ? std::string(expr.node->parameters[i].name) : std::to_string(i);
+      const std::string role =
+          expr.node != nullptr ? std::string(expr.node->parameters[i].name) : std::to_string(i);
       if (item != nullptr && item->has_call) {
-        text += fmt::format("  n{} -> n{} [label={}];\n", number_of(item), n, quoted(role));
+        text += fmt::format("  n{} -> n{} [label={}];\n", number_of(item), n, dot_string(role));
       } else if (item != nullptr && expr.item_spans[i].begin != expr.span.begin) {
         label += fmt::format("\n{}={:.40}", role, spell(*item));
       }
     }
-    text += fmt::format("  n{} [label={}];\n", n, quoted(label));
+    text += fmt::format("  n{} [label={}];\n", n, dot_string(label));
   }
   return text + "}\n";
 }
@@ -117,35 +122,39 @@ int run_explain(const CommandLine& line) {
   }
 
   const Canvas& canvas = graph.canvas;
-  std::string text = fmt::format("Canvas: {} pixels, extent {}, {} grid, wrap {}, seed {}\n\nOutputs:\n",
-                                 canvas.size_text(), canvas.extent, canvas.vertex_grid ? "vertex" : "center",
-                                 canvas.wrap_text(), canvas.seed);
+  std::string text = fmt::format(
+      "Canvas: {} pixels, extent {}, {} grid, wrap {}, seed {}\n\nOutputs:\n", canvas.size_text(),
+      canvas.extent, canvas.vertex_grid ? "vertex" : "center", canvas.wrap_text(), canvas.seed);
   for (const PlannedOutput& planned : plan.outputs()) {
-    text += fmt::format("  {}: {}, as {}-bit {}\n", planned.output->name, name_of(planned.spec.type),
-                        planned.spec.bits, name_of(planned.spec.format));
+    text +=
+        fmt::format("  {}: {}, as {}-bit {}\n", planned.output->name, name_of(planned.spec.type),
+                    planned.spec.bits, name_of(planned.spec.format));
   }
   const PassPlan planned = baker.engine().plan(pass);
   const Schedule& schedule = planned.schedule;
-  print_data(text + describe_lattices(baker.lowering()) + describe_stages(pass, planned) +
-             fmt::format("\nMemory needed: {}, with {} threads, blocks of {} and strips of {} rows\n",
-                         format_bytes(planned.bytes + (files.mips ? mip_chain_bytes(pass) : 0)),
-                         schedule.threads, schedule.block, schedule.strip_rows));
+  print_data(
+      text + describe_lattices(baker.lowering()) + describe_stages(pass, planned) +
+      fmt::format("\nMemory needed: {}, with {} threads, blocks of {} and strips of {} rows\n",
+                  format_bytes(planned.bytes + (files.mips ? mip_chain_bytes(pass) : 0)),
+                  schedule.threads, schedule.block, schedule.strip_rows));
   return 0;
 }
 
 }  // namespace
 
 Command explain_command() {
-  const FlagGroup own{"Report",
-                      {{"--dot", "", "Prints the graph for Graphviz instead."},
-                       {"--output", "PATH", "As for bake; it decides the formats. Nothing is written.", {}, "-o"}}};
+  const FlagGroup own{
+      "Report",
+      {{"--dot", "", "Prints the graph for Graphviz instead."},
+       {"--output", "PATH", "As for bake; it decides the formats. Nothing is written.", {}, "-o"}}};
   return {"explain",
           "Shows a bake's stages, snapped frequencies, halos and memory, without baking it.",
           "SOURCE [FLAG...]",
           0,
           1,
           {source_flags(), own, canvas_flags(), storage_flags(), batch_flags(), run_flags()},
-          {"texkiln explain terrain --size 16385", "texkiln explain -e 'fbm(perlin(freq=3.3))' --wrap xy",
+          {"texkiln explain terrain --size 16385",
+           "texkiln explain -e 'fbm(perlin(freq=3.3))' --wrap xy",
            "texkiln explain marble --dot > marble.dot"},
           run_explain,
           true};

@@ -17,7 +17,8 @@ std::string program_help() {
          "  texkiln bake marble --set veins=5 --seed 7 -o out/\n"
          "  texkiln bake -e 'ridged(simplex(freq=3), octaves=8)' -o h.exr\n"
          "\nSee `texkiln COMMAND --help` for a command's flags, and `texkiln --version`.\n"
-         "Exit status: 0 success; 1 a check failed; 2 bad input; 3 cannot write, or out of memory.\n";
+         "Exit status: 0 success; 1 a check failed; 2 bad input; 3 cannot write, or out of "
+         "memory.\n";
 }
 
 std::string command_help(const Command& command) {
@@ -29,9 +30,10 @@ std::string command_help(const Command& command) {
   for (const FlagGroup& group : command.groups) {
     text += fmt::format("\n{}:\n", group.title);
     for (const Flag& flag : group.flags) {
-      text += hanging(fmt::format("{}{}{}{}{}", flag.short_name, flag.short_name.empty() ? "" : ", ",
-                                  flag.name, flag.value.empty() ? "" : " ", flag.value),
-                      flag.help, 28);
+      text +=
+          hanging(fmt::format("{}{}{}{}{}", flag.short_name, flag.short_name.empty() ? "" : ", ",
+                              flag.name, flag.value.empty() ? "" : " ", flag.value),
+                  flag.help, 28);
     }
   }
   text += "\nExamples:\n";
@@ -42,13 +44,15 @@ std::string command_help(const Command& command) {
 std::string preset_help(Source& source) {
   const Graph& graph = source.graph();
   const Canvas& canvas = graph.canvas;
-  std::string text = hanging("", fmt::format("{}: {}", source.name(), source.module().description), 0);
-  text += fmt::format("\nCanvas: size={} extent={} grid={} wrap={}\n", canvas.size_text(), canvas.extent,
-                      canvas.vertex_grid ? "vertex" : "center", canvas.wrap_text());
+  std::string text =
+      hanging("", fmt::format("{}: {}", source.name(), source.module().description), 0);
+  text += fmt::format("\nCanvas: size={} extent={} grid={} wrap={}\n", canvas.size_text(),
+                      canvas.extent, canvas.vertex_grid ? "vertex" : "center", canvas.wrap_text());
   if (!graph.params.empty()) text += "\nParams, for --set:\n";
   for (const Graph::Param& param : graph.params) {
     const std::string allowed = param.allowed != nullptr ? " in " + spell(*param.allowed) : "";
-    text += hanging(fmt::format("{} = {}{}", param.name, spell(*param.value), allowed), param.description, 36);
+    text += hanging(fmt::format("{} = {}{}", param.name, spell(*param.value), allowed),
+                    param.description, 36);
   }
   if (!graph.outputs.empty()) text += "\nOutputs:\n";
   for (const Graph::Output& output : graph.outputs) {

@@ -17,11 +17,12 @@ std::string describe_node(const Node& node) {
   std::string text = hanging("", node.signature(), 0) + "\n" + hanging("", node.help, 0);
   if (!node.parameters.empty()) text += "\n";
   for (const Parameter& parameter : node.parameters) {
-    text += hanging(parameter.name,
-                    fmt::format("{}{}Takes {}.{}", parameter.help, parameter.help.empty() ? "" : " ",
-                                parameter.expectation(),
-                                parameter.required() ? "" : " Default: " + default_of(parameter) + "."),
-                    16);
+    text +=
+        hanging(parameter.name,
+                fmt::format("{}{}Takes {}.{}", parameter.help, parameter.help.empty() ? "" : " ",
+                            parameter.expectation(),
+                            parameter.required() ? "" : " Default: " + default_of(parameter) + "."),
+                16);
   }
   return text + fmt::format("\nExample: {}\n", node.example);
 }
@@ -30,7 +31,8 @@ std::string list_nodes() {
   std::string text;
   std::string_view family;
   for (const Node& node : built_in_nodes().nodes()) {
-    if (node.family != family) text += fmt::format("{}{}:\n", text.empty() ? "" : "\n", node.family);
+    if (node.family != family)
+      text += fmt::format("{}{}:\n", text.empty() ? "" : "\n", node.family);
     family = node.family;
     text += hanging(node.name, node.help, 20);
   }
@@ -45,9 +47,9 @@ Json to_json(const Node& node) {
                           {"default", parameter.required() ? Json() : Json(default_of(parameter))},
                           {"help", parameter.help}});
   }
-  return {{"name", node.name},           {"family", node.family}, {"signature", node.signature()},
-          {"help", node.help},           {"raster", node.is_raster},
-          {"parameters", parameters},    {"example", node.example}};
+  return {{"name", node.name},      {"family", node.family},    {"signature", node.signature()},
+          {"help", node.help},      {"raster", node.is_raster}, {"parameters", parameters},
+          {"example", node.example}};
 }
 
 const Node& find_node(const std::string& name) {
@@ -55,7 +57,8 @@ const Node& find_node(const std::string& name) {
   std::vector<std::string> names;
   for (const Node& node : built_in_nodes().nodes()) names.emplace_back(node.name);
   const std::string hint = did_you_mean(name, names);
-  throw bad_input("there is no node `{}`; {}", name, hint.empty() ? "`texkiln nodes` lists them" : hint);
+  throw bad_input("there is no node `{}`; {}", name,
+                  hint.empty() ? "`texkiln nodes` lists them" : hint);
 }
 
 int run_nodes(const CommandLine& line) {

@@ -1,5 +1,5 @@
-// The one home of CLI11. It only sorts the words: it would read 0512 as octal and let "nan" through,
-// so every value stays text.
+// The one home of CLI11. It only sorts the words: it would read 0512 as octal and let "nan"
+// through, so every value stays text.
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -15,7 +15,8 @@ namespace {
 void check_choices(const Flag& flag, const std::vector<std::string>& values) {
   for (const std::string& value : values) {
     if (value.empty()) throw bad_input("{} needs a value: {}", flag.name, flag.value);
-    if (flag.choices.empty() || std::count(flag.choices.begin(), flag.choices.end(), value) > 0) continue;
+    if (flag.choices.empty() || std::count(flag.choices.begin(), flag.choices.end(), value) > 0)
+      continue;
     throw bad_input("{} takes {}, not `{}`", flag.name, one_of(flag.choices), value);
   }
 }
@@ -33,11 +34,13 @@ CommandLine parse_command_line(const Command& command, const std::vector<std::st
   std::vector<std::string> names;
   for (const Flag& flag : flags) {
     names.push_back(flag.name);
-    const std::string both = flag.short_name.empty() ? flag.name : flag.short_name + "," + flag.name;
+    const std::string both =
+        flag.short_name.empty() ? flag.name : flag.short_name + "," + flag.name;
     if (flag.value.empty()) {
       app.add_flag(both)->disable_flag_override();
     } else {
-      app.add_option(both)->allow_extra_args(false)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+      app.add_option(both)->allow_extra_args(false)->multi_option_policy(
+          CLI::MultiOptionPolicy::TakeAll);
     }
   }
 

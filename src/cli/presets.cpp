@@ -30,7 +30,8 @@ Json to_json(Source& source) {
 
 int run_presets(const CommandLine& line) {
   if (line.has("--source")) {
-    if (line.operands.empty() || line.has("--json")) throw bad_input("--source needs a NAME, and no --json");
+    if (line.operands.empty() || line.has("--json"))
+      throw bad_input("--source needs a NAME, and no --json");
     print_data(read_source(line)->module().source.text);
     return 0;
   }
@@ -58,16 +59,17 @@ int run_presets(const CommandLine& line) {
 }  // namespace
 
 Command presets_command() {
-  return {"presets",
-          "Lists the built-in presets, or describes one or a .kiln file.",
-          "[NAME]",
-          0,
-          1,
-          {{"Flags",
-            {{"--json", "", "An array with an object for each preset."},
-             {"--source", "", "Prints the text of a preset or library, to start your own from."}}}},
-          {"texkiln presets", "texkiln presets marble", "texkiln presets wood --source > my_wood.kiln"},
-          run_presets};
+  return {
+      "presets",
+      "Lists the built-in presets, or describes one or a .kiln file.",
+      "[NAME]",
+      0,
+      1,
+      {{"Flags",
+        {{"--json", "", "An array with an object for each preset."},
+         {"--source", "", "Prints the text of a preset or library, to start your own from."}}}},
+      {"texkiln presets", "texkiln presets marble", "texkiln presets wood --source > my_wood.kiln"},
+      run_presets};
 }
 
 }  // namespace texkiln

@@ -44,8 +44,8 @@ void ProgressBar::update(std::string_view stage, double done) {
   const double seconds = std::chrono::duration<double>(now - stage_start_).count();
   const int filled = static_cast<int>(done * kCells);
   const std::string text =
-      fmt::format("\r{:<10} [{:#<{}}{:<{}}] {:3.0f}%  {}\033[K", stage.empty() ? "baking" : stage, "", filled,
-                  "", kCells - filled, 100 * done,
+      fmt::format("\r{:<10} [{:#<{}}{:<{}}] {:3.0f}%  {}\033[K", stage.empty() ? "baking" : stage,
+                  "", filled, "", kCells - filled, 100 * done,
                   done > first_done_ ? time_left(seconds * (1 - done) / (done - first_done_)) : "");
   std::fputs(text.c_str(), stderr);
   visible_ = true;

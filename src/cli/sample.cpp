@@ -34,7 +34,8 @@ class PointSampler {
     const std::span<const View> channels = interpreter_.run_at(read_position(line));
     const auto is_finite = [](View channel) { return std::isfinite(*channel.origin); };
     if (!std::all_of(channels.begin(), channels.end(), is_finite)) {
-      throw bad_input("line {} of standard input: the value at {} is NaN or infinite", line_number_, line);
+      throw bad_input("line {} of standard input: the value at {} is NaN or infinite", line_number_,
+                      line);
     }
     for (const View& channel : channels) {
       fmt::format_to(std::back_inserter(out), "{:.9g}{}", *channel.origin + 0.0F,
@@ -49,8 +50,10 @@ class PointSampler {
     for (std::size_t a = 0; a < fields.size(); ++a) {
       const std::optional<double> value = parse_real(fields[a]);
       if (!value || a == position.size()) {
-        throw bad_input("line {} of standard input is not x[,y[,z[,w]]], with commas between and "
-                        "points for decimals: `{:.60}`", line_number_, line);
+        throw bad_input(
+            "line {} of standard input is not x[,y[,z[,w]]], with commas between and "
+            "points for decimals: `{:.60}`",
+            line_number_, line);
       }
       position[a] = *value;
     }
@@ -83,11 +86,14 @@ void answer_standard_input(PointSampler& sampler) {
   std::vector<char> buffer(1 << 16);
   for (bool more = true; more;) {
     const ssize_t count = read(STDIN_FILENO, buffer.data(), buffer.size());
-    if (count < 0) throw bad_input("cannot read standard input: {}", std::generic_category().message(errno));
+    if (count < 0)
+      throw bad_input("cannot read standard input: {}", std::generic_category().message(errno));
     more = count > 0;
     pending.append(more ? std::string_view(buffer.data(), count) : "\n");
-    if (pending.find('\0') != std::string::npos) throw bad_input("standard input is not UTF-8 text");
-    std::vector<std::string_view> lines = split(pending, pending.find('\n') != std::string::npos ? "\n" : "\r");
+    if (pending.find('\0') != std::string::npos)
+      throw bad_input("standard input is not UTF-8 text");
+    std::vector<std::string_view> lines =
+        split(pending, pending.find('\n') != std::string::npos ? "\n" : "\r");
     const std::string unfinished(lines.back());
     if (unfinished.size() > kLongestLine) throw bad_input("a line of standard input is too long");
     lines.pop_back();
@@ -105,7 +111,8 @@ void answer_standard_input(PointSampler& sampler) {
 
 int run_sample(const CommandLine& line) {
   if (!line.operands.empty() && line.operands[0] == "-") {
-    throw bad_input("`sample` reads its points from standard input, so the preset cannot come from there");
+    throw bad_input(
+        "`sample` reads its points from standard input, so the preset cannot come from there");
   }
   const std::unique_ptr<Source> source = read_source(line);
   PointSampler sampler(source->graph(), find_output(source->graph(), line.text("--out")),

@@ -13,7 +13,8 @@
 namespace texkiln {
 namespace {
 
-/// A bare word is a built-in preset's name, unless there is no such preset and there is such a file.
+/// A bare word is a built-in preset's name, unless there is no such preset and there is such a
+/// file.
 bool names_built_in(const std::string& word) {
   if (word.find_first_of("./") != std::string::npos) return false;
   const auto is_it = [&](const BuiltInFile& file) { return file.name == word; };
@@ -22,8 +23,8 @@ bool names_built_in(const std::string& word) {
          !std::filesystem::is_regular_file(word, ignored);
 }
 
-std::array<int, 2> read_pair(const CommandLine& line, std::string_view flag, std::string_view separator,
-                             std::string_view shape) {
+std::array<int, 2> read_pair(const CommandLine& line, std::string_view flag,
+                             std::string_view separator, std::string_view shape) {
   const std::vector<std::int64_t> values = line.wholes(flag, separator, 2, shape);
   if (std::min(values[0], values[1]) < 0 || std::max(values[0], values[1]) > INT32_MAX) {
     throw line.bad_value(flag, fmt::format("{}, each from 0 to {}", shape, INT32_MAX));
@@ -32,7 +33,8 @@ std::array<int, 2> read_pair(const CommandLine& line, std::string_view flag, std
 }
 
 template <class Parse>
-auto read_range(const CommandLine& line, std::string_view flag, std::string_view takes, Parse parse) {
+auto read_range(const CommandLine& line, std::string_view flag, std::string_view takes,
+                Parse parse) {
   const std::string typed = line.text(flag);
   const std::vector<std::string_view> ends = split(typed, "..");
   const bool three_dots = typed.find("...") != std::string::npos;
@@ -55,14 +57,20 @@ FlagGroup canvas_flags() {
           {{"--size", "N|WxH|WxHxD", "Pixels of the whole canvas. Default 1024."},
            {"--extent", "E", "World units across the width. Default 1."},
            {"--origin", "X,Y[,Z[,W]]", "World position of the top left corner. Default 0,0."},
-           {"--grid", "center|vertex", "Whether pixels lie at the centres or the corners of cells.",
+           {"--grid",
+            "center|vertex",
+            "Whether pixels lie at the centres or the corners of cells.",
             {"center", "vertex"}},
-           {"--wrap", "AXES", "Axes on which the result tiles, such as xy. Default none.",
+           {"--wrap",
+            "AXES",
+            "Axes on which the result tiles, such as xy. Default none.",
             {"none", "x", "y", "z", "xy", "xz", "yz", "xyz"}},
            {"--seed", "N", "From 0 to 2^64 - 1. Default 0."}}};
 }
 
-bool has_source(const CommandLine& line) { return line.has("--expression") || !line.operands.empty(); }
+bool has_source(const CommandLine& line) {
+  return line.has("--expression") || !line.operands.empty();
+}
 
 void read_source(const CommandLine& line, Source& source) {
   if (line.all("--expression").size() + line.operands.size() != 1) {
@@ -96,12 +104,15 @@ std::unique_ptr<Source> read_source(const CommandLine& line) {
 
 FlagGroup run_flags() {
   return {"Evaluation",
-          {{"--window", "X,Y,W,H", "Only this rectangle of pixels, which may lie far outside the canvas."},
+          {{"--window", "X,Y,W,H",
+            "Only this rectangle of pixels, which may lie far outside the canvas."},
            {"--samples", "N", "Averages NxN points in each pixel, to smooth hard edges. Up to 16."},
            {"--cache", "DIR", "Keeps erosion and other whole-canvas stages for later runs."},
            {"--threads", "N", "Never changes a pixel. Default: OpenMP's, usually every core."},
            {"--block", "N", "The edge of the tiles that threads evaluate. Never changes a pixel."},
-           {"--simd", "TARGET", "The instruction set. Never changes a pixel. Default: the best.",
+           {"--simd",
+            "TARGET",
+            "The instruction set. Never changes a pixel. Default: the best.",
             {"scalar", "sse4", "avx2", "avx512", "neon"}},
            {"--quiet", "", "Shows only warnings and errors.", {}, "-q"}}};
 }
@@ -127,9 +138,13 @@ FlagGroup storage_flags() {
           {{"--out", "NAME", "Bakes only this output. It may be repeated."},
            {"--format", "FORMAT", one_of(format_names()) + ". Default: by the extension, or png."},
            {"--bits", "N", "Bits in a sample, for every output.", {"8", "16", "32"}},
-           {"--range", "LO..HI|auto", "What the integers of the first output span; auto measures the whole canvas."},
+           {"--range", "LO..HI|auto",
+            "What the integers of the first output span; auto measures the whole canvas."},
            {"--compress", "fast|small", "Never changes a pixel. Default fast.", {"fast", "small"}},
-           {"--green", "up|down", "Normals for OpenGL (up, the default) or DirectX (down).", {"up", "down"}},
+           {"--green",
+            "up|down",
+            "Normals for OpenGL (up, the default) or DirectX (down).",
+            {"up", "down"}},
            {"--dither", "", "Hides the banding of integer samples."},
            {"--mips", "", "A whole mip chain, in one DDS file or in files named by {mip}."},
            {"--atlas", "COLUMNS", "Lays the slices of a volume side by side in one picture."}}};

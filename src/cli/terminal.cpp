@@ -11,7 +11,8 @@ namespace texkiln {
 
 void print_data(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw resource_error("cannot write standard output: {}", std::generic_category().message(errno));
+    throw resource_error("cannot write standard output: {}",
+                         std::generic_category().message(errno));
   }
 }
 

@@ -20,7 +20,8 @@ ChunkCache::ChunkCache(const Stage& stage, double max_points, Planes& planes, Si
       edge_(std::max(1, kChunkEdge / stage.samples)),
       planes_(planes),
       simd_(simd),
-      capacity_(1 + kFirstCapacityBytes / (sizeof(float) * edge_ * edge_ * stage.inputs.size() + 128)),
+      capacity_(1 +
+                kFirstCapacityBytes / (sizeof(float) * edge_ * edge_ * stage.inputs.size() + 128)),
       points_left_(max_points) {}
 
 double ChunkCache::bytes_needed(std::size_t channels, int width, int threads) {
@@ -114,7 +115,8 @@ std::shared_ptr<const ChunkCache::Chunk> ChunkCache::compute(const Key& key) {
   auto chunk = std::make_shared<Chunk>();
   chunk->reserve(stage_.inputs.size() * edge_ * edge_);
   for (const View channel : sampler->run({key[0] * edge_, key[1] * edge_, edge_, edge_}, key[2])) {
-    for (int y = 0; y < edge_; ++y) chunk->insert(chunk->end(), channel.row(y), channel.row(y) + edge_);
+    for (int y = 0; y < edge_; ++y)
+      chunk->insert(chunk->end(), channel.row(y), channel.row(y) + edge_);
   }
   const std::lock_guard lock(mutex_);
   idle_samplers_.push_back(std::move(sampler));

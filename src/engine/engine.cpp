@@ -49,9 +49,11 @@ double pixels_of(const Grid& grid) {
 
 Pass pass_over(const Stage& stage) {
   if (pixels_of(stage.grid) > kMaxStagePixels) {
-    throw error_at(stage.span, "this needs the whole canvas, which has more than 2^36 pixels, the limit");
+    throw error_at(stage.span,
+                   "this needs the whole canvas, which has more than 2^36 pixels, the limit");
   }
-  const Rect all{0, 0, static_cast<int>(stage.grid.x.pixels), static_cast<int>(stage.grid.y.pixels)};
+  const Rect all{0, 0, static_cast<int>(stage.grid.x.pixels),
+                 static_cast<int>(stage.grid.y.pixels)};
   return {stage.grid, stage.samples, all, 0, static_cast<int>(stage.grid.z.pixels)};
 }
 
@@ -84,7 +86,8 @@ PassPlan Engine::plan(const Pass& pass, int threads) const {
           stage->inputs.size(), static_cast<int>(pass.window.width * scale), plan.schedule.threads);
     } else if (stage->kind == Stage::Kind::whole && !planes_.has(*stage)) {
       const double cells = pixels_of(stage->grid);
-      simulating = std::max(simulating, kept + cells * (inputs * sizeof(float) + stage->bytes_per_cell));
+      simulating =
+          std::max(simulating, kept + cells * (inputs * sizeof(float) + stage->bytes_per_cell));
       kept += cells * sizeof(float);
     }
   }
@@ -149,7 +152,8 @@ void Engine::compute_stages(std::span<const Stage* const> stages) {
   std::vector<const Stage*> pending;
   for (const Stage* stage : stages) {
     if (stage->kind == Stage::Kind::on_demand || planes_.has(*stage)) continue;
-    std::optional<Plane> stored = options_.store ? options_.store->load(stage->digest) : std::nullopt;
+    std::optional<Plane> stored =
+        options_.store ? options_.store->load(stage->digest) : std::nullopt;
     if (stored && has_size_of_result(*stored, *stage)) {
       planes_.keep(*stage, std::move(*stored));
     } else {
@@ -177,12 +181,14 @@ void Engine::compute_statistics(std::span<const Stage* const> batch) {
   Pass pass = pass_over(*batch[0]);
   std::deque<SummarySink> sinks;
   for (const Stage* stage : batch) {
-    pass.outputs.push_back(input_of(*stage, stage->inputs[0], sinks.emplace_back(pass.width(), 1, false)));
+    pass.outputs.push_back(
+        input_of(*stage, stage->inputs[0], sinks.emplace_back(pass.width(), 1, false)));
   }
   const std::vector<OutputSummary> summaries = run_stage(pass, *batch[0]);
   for (std::size_t i = 0; i < batch.size(); ++i) {
     Plane result(3, 1);
-    result.values = {summaries[i].low[0], summaries[i].high[0], static_cast<float>(sinks[i].mean(0))};
+    result.values = {summaries[i].low[0], summaries[i].high[0],
+                     static_cast<float>(sinks[i].mean(0))};
     finish(*batch[i], std::move(result));
   }
 }
@@ -193,7 +199,8 @@ void Engine::compute_whole(const Stage& stage) {
   std::deque<MemorySink> sinks;
   for (const Value input : stage.inputs) {
     inputs.emplace_back(pass.window.width, pass.window.height);
-    pass.outputs.push_back(input_of(stage, input, sinks.emplace_back(pass.width(), 1, inputs.back().values)));
+    pass.outputs.push_back(
+        input_of(stage, input, sinks.emplace_back(pass.width(), 1, inputs.back().values)));
   }
   run_stage(pass, stage);
   finish(stage, stage.process(inputs, options_.threads));

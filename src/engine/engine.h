@@ -1,4 +1,5 @@
-// Runs passes, and before each the whole-canvas stages that it reads. It knows no node and no format.
+// Runs passes, and before each the whole-canvas stages that it reads. It knows no node and no
+// format.
 #pragma once
 
 #include <functional>

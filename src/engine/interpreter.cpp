@@ -44,7 +44,7 @@ Interpreter::Interpreter(const Tape& tape, const Grid& grid, int max_width, int 
     next += size_of(kind, max_width, max_height);
   }
   for (const Step& step : tape.steps) {
-    readers_.push_back(step.shared ? planes.reader_of(step.value, grid, slice_)
+    readers_.push_back(step.shared                    ? planes.reader_of(step.value, grid, slice_)
                        : step.value->stage != nullptr ? planes.reader_of(*step.value->stage, slice_)
                                                       : PlaneReader());
   }
@@ -85,8 +85,12 @@ std::span<const View> Interpreter::run_steps(const Rect& block, double z, double
     for (const int input : step.inputs) {
       inputs_.push_back(registers_[input].moved(-margin.x, -margin.y));
     }
-    const Block pixels{area.width, area.height, &xs_[tape_.margin.x - margin.x],
-                       &ys_[tape_.margin.y - margin.y], z, w};
+    const Block pixels{area.width,
+                       area.height,
+                       &xs_[tape_.margin.x - margin.x],
+                       &ys_[tape_.margin.y - margin.y],
+                       z,
+                       w};
     step.value->run({simd_, pixels, inputs_, out, scratch_, readers_[i]});
   }
   return results_;

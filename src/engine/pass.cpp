@@ -16,7 +16,8 @@
 namespace texkiln {
 namespace {
 
-/// Large enough that margins and per-block set-up are cheap, small enough for the second-level cache.
+/// Large enough that margins and per-block set-up are cheap, small enough for the second-level
+/// cache.
 constexpr int kUsualBlock = 128;
 constexpr double kRegisterBudget = 32 << 20;  ///< For one thread.
 constexpr double kStripBudget = 48 << 20;     ///< For all threads; one band each may pass it.
@@ -120,8 +121,8 @@ class Worker {
     const Rect& window = pass_.window;
     while (row < end_row) {
       const auto y = static_cast<int>(row % window.height);
-      const auto height = static_cast<int>(
-          std::min<std::int64_t>({block_, end_row - row, window.height - y}));
+      const auto height =
+          static_cast<int>(std::min<std::int64_t>({block_, end_row - row, window.height - y}));
       for (int column = 0; column < pass_.columns; ++column) {
         const std::int64_t slice = pass_.first_slice + row / window.height * pass_.columns + column;
         for (int x = 0; x < window.width; x += block_) {
@@ -161,8 +162,11 @@ class Worker {
     for (int y = 0; y < tile.height; ++y) {
       for (int x = 0; x < tile.width; ++x) {
         if (std::isfinite(values.row(y)[x])) continue;
-        fault = {fault.row + y, fault.column + x, fault.output,
-                 {tile.x + x, tile.y + y, fault.pixel[2]}, std::isnan(values.row(y)[x])};
+        fault = {fault.row + y,
+                 fault.column + x,
+                 fault.output,
+                 {tile.x + x, tile.y + y, fault.pixel[2]},
+                 std::isnan(values.row(y)[x])};
         fault_ = std::min(fault_.value_or(fault), fault);
         return;
       }

@@ -63,8 +63,8 @@ struct OutputSummary {
   std::int64_t clipped = 0;
 };
 
-/// Throws for the first pixel in reading order that is NaN or infinite. `progress` is told the share
-/// that is done, by one thread at a time.
+/// Throws for the first pixel in reading order that is NaN or infinite. `progress` is told the
+/// share that is done, by one thread at a time.
 std::vector<OutputSummary> run_pass(const Pass& pass, const Schedule& schedule, Planes& planes,
                                     Simd simd, const std::function<void(double)>& progress);
 

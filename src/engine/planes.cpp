@@ -30,7 +30,8 @@ PlaneReader Planes::reader_of(const Stage& stage, const std::int64_t& slice) {
     const double canvas = static_cast<double>(stage.grid.x.pixels * stage.samples) *
                           static_cast<double>(stage.grid.y.pixels * stage.samples);
     const bool is_wide = stage.samples > 1;  // Only these reach far beyond the window.
-    cache = std::make_unique<ChunkCache>(stage, max_points_ + (is_wide ? 256 * canvas : 0), *this, simd_);
+    cache = std::make_unique<ChunkCache>(stage, max_points_ + (is_wide ? 256 * canvas : 0), *this,
+                                         simd_);
   }
   return [chunks = cache.get(), &slice](int channel, const Rect& rect, MutableView out) {
     chunks->read(channel, rect, slice, out);

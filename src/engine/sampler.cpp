@@ -7,13 +7,18 @@ namespace texkiln {
 namespace {
 
 /// Points are evaluated in blocks of about this edge, however few pixels that makes.
-int point_edge(int samples, int edge) { return samples == 1 ? edge : std::min(edge * samples, 128); }
+int point_edge(int samples, int edge) {
+  return samples == 1 ? edge : std::min(edge * samples, 128);
+}
 
-int pixels_across(int samples, int edge) { return std::max(1, point_edge(samples, edge) / samples); }
+int pixels_across(int samples, int edge) {
+  return std::max(1, point_edge(samples, edge) / samples);
+}
 
 }  // namespace
 
-Sampler::Sampler(const Tape& tape, const Grid& grid, int samples, int edge, Planes& planes, Simd simd)
+Sampler::Sampler(const Tape& tape, const Grid& grid, int samples, int edge, Planes& planes,
+                 Simd simd)
     : samples_(samples),
       edge_(edge),
       interpreter_(tape, grid.refined(samples), pixels_across(samples, edge) * samples,

@@ -14,7 +14,8 @@ class FloatSink : public BandSink {
   FloatSink(std::int64_t width, int channels) : width_(width), channels_(channels) {}
 
   [[nodiscard]] BandLayout layout() const override;
-  std::int64_t pack(const FloatTile& tile, std::uint8_t* rows, std::ptrdiff_t row_bytes) const override;
+  std::int64_t pack(const FloatTile& tile, std::uint8_t* rows,
+                    std::ptrdiff_t row_bytes) const override;
   void finish() override {}
 
  protected:

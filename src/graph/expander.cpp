@@ -71,7 +71,8 @@ const Expr& Expander::visit_items(const Syntax& syntax, std::span<const Syntax* 
     expr.items.push_back(&visit(*item, frame));
     expr.item_spans.push_back(item->span);
     if (is_range && expr.items.back()->type != kNumber) {
-      throw error_at(item->span, "a range runs between numbers, not " + describe(*expr.items.back()));
+      throw error_at(item->span,
+                     "a range runs between numbers, not " + describe(*expr.items.back()));
     }
   }
   return keep(std::move(expr));

@@ -32,7 +32,8 @@ std::string describe(const Expr& expr) {
 std::string spell(const Expr& constant) {
   switch (constant.kind) {
     case Expr::Kind::number:
-      return constant.whole ? fmt::format("{}", *constant.whole) : fmt::format("{}", constant.number);
+      return constant.whole ? fmt::format("{}", *constant.whole)
+                            : fmt::format("{}", constant.number);
     case Expr::Kind::text:
       return fmt::format("\"{}\"", constant.text);
     case Expr::Kind::range:

@@ -15,7 +15,11 @@ namespace {
 class Builder {
  public:
   Builder(const Module& root, const Registry& registry, const Overrides& overrides)
-      : root_(root), registry_(registry), overrides_(overrides), names_(root, registry), expander_(names_, registry, graph_) {}
+      : root_(root),
+        registry_(registry),
+        overrides_(overrides),
+        names_(root, registry),
+        expander_(names_, registry, graph_) {}
 
   Graph build(ImageFiles& images) && {
     graph_.images = &images;
@@ -39,7 +43,8 @@ class Builder {
     std::set<std::string_view> seen;
     for (const CanvasEntry& entry : root_.canvas) {
       const std::string_view key = entry.key.text();
-      if (!seen.insert(key).second) throw error_at(entry.key, fmt::format("`{}` is set twice", key));
+      if (!seen.insert(key).second)
+        throw error_at(entry.key, fmt::format("`{}` is set twice", key));
       const bool known = std::count(Canvas::keys().begin(), Canvas::keys().end(), key) > 0;
       graph_.canvas.set(key, entry.value, known ? entry.value_span : entry.key);
     }
@@ -154,7 +159,8 @@ class Builder {
     const PixelType type = value.type->pixel;
     std::string name = definition.name;
     if (name.empty()) name = type == PixelType::number ? "height" : name_of(type);
-    Graph::Output output{name, &value, span, type == PixelType::number && name == "height" ? -1. : 0};
+    Graph::Output output{name, &value, span,
+                         type == PixelType::number && name == "height" ? -1. : 0};
 
     if (definition.range != nullptr) {
       const Expr& range = expander_.expand(*definition.range, root_);
@@ -182,7 +188,8 @@ class Builder {
 
 }  // namespace
 
-Graph build_graph(const Module& root, const Registry& registry, const Overrides& overrides, ImageFiles& images) {
+Graph build_graph(const Module& root, const Registry& registry, const Overrides& overrides,
+                  ImageFiles& images) {
   return Builder(root, registry, overrides).build(images);
 }
 

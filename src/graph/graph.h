@@ -58,6 +58,7 @@ struct Overrides {
 };
 
 /// The graph points into `root`, the files that it uses, `registry` and `images`.
-Graph build_graph(const Module& root, const Registry& registry, const Overrides& overrides, ImageFiles& images);
+Graph build_graph(const Module& root, const Registry& registry, const Overrides& overrides,
+                  ImageFiles& images);
 
 }  // namespace texkiln

@@ -23,9 +23,10 @@ class ImageFiles {
 
   /// The result lives as long as this does.
   const ImageFile& get(const ImageRequest& request) {
-    const std::string key = digest_of(request.path.native(), request.fill.has_value(),
-                                      request.fill.value_or(0), request.raw_width, request.raw_height)
-                                .hex();
+    const std::string key =
+        digest_of(request.path.native(), request.fill.has_value(), request.fill.value_or(0),
+                  request.raw_width, request.raw_height)
+            .hex();
     if (const auto found = files_.find(key); found != files_.end()) return found->second;
     paths_.insert(request.path);
     ImageFile file{load_(request)};

@@ -80,9 +80,10 @@ Channels Lowering::lower(const Expr& expr, const Context& context) {
 }
 
 const Lowering::Lowered& Lowering::visit(const Expr& expr, const Context& context) {
-  Digest key = digest_of(reinterpret_cast<std::uintptr_t>(&expr), context.seed,
-                         reinterpret_cast<std::uintptr_t>(context.grid), context.band_limit,
-                         reinterpret_cast<std::uintptr_t>(context.canvas), context.samples, context.wraps);
+  Digest key =
+      digest_of(reinterpret_cast<std::uintptr_t>(&expr), context.seed,
+                reinterpret_cast<std::uintptr_t>(context.grid), context.band_limit,
+                reinterpret_cast<std::uintptr_t>(context.canvas), context.samples, context.wraps);
   for (const Linear& axis : context.position) key.add(digest_of(axis));
   if (const auto found = memo_.find(key); found != memo_.end()) return found->second;
 
@@ -127,9 +128,10 @@ Channels Lowering::lower_output(const Expr& expr) {
     why.problem = "a bare coordinate does not repeat";
     why.remedy = "use `stripes`, `bricks` or whole turns, as in sin(3 * tau * u)";
   }
-  throw error_at(why.span.file != nullptr ? why.span : first_culprit_,
-                 fmt::format("this cannot tile under wrap={}: {}", canvas().wrap_text(), why.problem),
-                 fmt::format("{}; or bake with --wrap none", why.remedy));
+  throw error_at(
+      why.span.file != nullptr ? why.span : first_culprit_,
+      fmt::format("this cannot tile under wrap={}: {}", canvas().wrap_text(), why.problem),
+      fmt::format("{}; or bake with --wrap none", why.remedy));
 }
 
 }  // namespace texkiln

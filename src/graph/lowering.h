@@ -22,7 +22,7 @@ struct Context {
   /// this is. Each of its pixels is the mean of samples × samples.
   const Grid* canvas = nullptr;
   int samples = 1;
-  bool wraps = true;           ///< Whether lattices are fitted to the canvas's periods.
+  bool wraps = true;  ///< Whether lattices are fitted to the canvas's periods.
   bool finer_octave = false;
   Span turned_by;  ///< The transform to blame if a lattice lies askew to a wrapped axis.
 
@@ -41,9 +41,9 @@ struct LatticeNote {
   std::string_view name;
   // Each of these is for the wrapped axes of the canvas, and 0 on others.
   std::array<double, 3> frequencies{};  ///< As asked for, per world unit of the canvas.
-  std::array<double, 3> cells{};  ///< What a period was rounded to hold.
-  std::array<double, 3> factors{};  ///< What that multiplied the frequency by.
-  std::vector<Affine> axes;      ///< In cells.
+  std::array<double, 3> cells{};        ///< What a period was rounded to hold.
+  std::array<double, 3> factors{};      ///< What that multiplied the frequency by.
+  std::vector<Affine> axes;             ///< In cells.
   bool finer_octave = false;
 };
 

@@ -16,8 +16,9 @@ Periodicity reduce(Periodicity periodicity, Reduction reduction, double gain) {
       if (!whole) {
         return {.broken = true,
                 .problem = "the canvas does not hold a whole number of cycles of this coordinate",
-                .remedy = "use whole turns of u or v, as in sin(3 * tau * u) or fract(4 * v), or "
-                          "use `stripes`"};
+                .remedy =
+                    "use whole turns of u or v, as in sin(3 * tau * u) or fract(4 * v), or "
+                    "use `stripes`"};
       }
       drift = reduction == Reduction::floor ? *whole : 0;
     }

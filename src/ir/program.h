@@ -1,7 +1,8 @@
 // The instructions that a graph is lowered to.
 //
 // An instruction computes one float for each pixel of a block. It is a pure function of position,
-// so a program holds each distinct one once, and any tape (tape.h) can be cut from the same program.
+// so a program holds each distinct one once, and any tape (tape.h) can be cut from the same
+// program.
 #pragma once
 
 #include <array>
@@ -49,7 +50,7 @@ struct Linear {
 struct Periodicity {
   std::array<double, 3> drift{};  ///< It grows by this much, unless it is `broken`.
   bool broken = false;
-  Span span;                 ///< The expression to blame, where a node knows better than the caller.
+  Span span;  ///< The expression to blame, where a node knows better than the caller.
   std::string_view problem;  ///< Literals; empty for a bare coordinate.
   std::string_view remedy;
 

@@ -39,8 +39,7 @@ std::unordered_map<std::uint32_t, Need> find_needs(std::span<const Value> result
       ++of_input.uses;
       of_input.margin = widest(of_input.margin, {need.margin.x + halo.x, need.margin.y + halo.y});
       const bool only_reads = input->stage != nullptr && input->inputs.empty();
-      of_input.shared |=
-          halo.widest() > kWidestPrivateHalo && !input->uniform && !only_reads;
+      of_input.shared |= halo.widest() > kWidestPrivateHalo && !input->uniform && !only_reads;
     }
   }
   return needs;

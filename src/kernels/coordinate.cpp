@@ -52,8 +52,8 @@ void evaluate_coordinate(const Coordinate& coordinate, const Block& block, View 
     for (int x = 0; x < block.width; x += kDoubleLanes) {
       Doubles value = wide(c.map.slope[0]) * hn::LoadU(kDoubles, block.x + x) + row;
       if (rest.origin != nullptr) {
-        value += wide(c.rest_scale) *
-                 hn::PromoteTo(kDoubles, hn::LoadU(kNarrowFloats, rest.row(y) + x));
+        value +=
+            wide(c.rest_scale) * hn::PromoteTo(kDoubles, hn::LoadU(kNarrowFloats, rest.row(y) + x));
       }
       store_narrow(reduce(value, c.reduction) * wide(c.gain), out.row(y) + x);
     }

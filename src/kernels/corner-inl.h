@@ -53,10 +53,9 @@ HWY_INLINE void corner_at(const CornerNoise& noise, const Lattice& lattice,
                           const Bits (&keys)[Dims][2], int corner, Floats (&gradient)[Dims]) {
   if constexpr (K == Kind::improved_perlin) {
     // Ken Perlin, "Improving Noise", 2002: the twelve edges, four of them twice.
-    static constexpr float kEdges[3][16] = {
-        {1, -1, 1, -1, 1, -1, 1, -1, 0, 0, 0, 0, 1, 0, -1, 0},
-        {1, 1, -1, -1, 0, 0, 0, 0, 1, -1, 1, -1, 1, -1, 1, -1},
-        {0, 0, 0, 0, 1, 1, -1, -1, 1, 1, -1, -1, 0, 1, 0, -1}};
+    static constexpr float kEdges[3][16] = {{1, -1, 1, -1, 1, -1, 1, -1, 0, 0, 0, 0, 1, 0, -1, 0},
+                                            {1, 1, -1, -1, 0, 0, 0, 0, 1, -1, 1, -1, 1, -1, 1, -1},
+                                            {0, 0, 0, 0, 1, 1, -1, -1, 1, 1, -1, -1, 0, 1, 0, -1}};
     Ints hash = hn::Zero(kInts);
     for (int a = 0; a < Dims; ++a) {
       hash = hn::GatherIndex(kInts, noise.permutation, hash + as_signed(keys[a][corner >> a & 1]));

@@ -8,8 +8,8 @@
 #define HWY_TARGET_INCLUDE "kernels/grid_noise.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/dispatch.h"
 #include "kernels/corner-inl.h"
+#include "kernels/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace texkiln::HWY_NAMESPACE {

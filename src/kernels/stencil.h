@@ -16,8 +16,8 @@ struct Stencil {
   int height = 0;
 };
 
-/// A symmetric filter along one axis. `weights[k]` is for both neighbours k + 1 pixels away, and the
-/// centre takes what is left, so a flat input comes through exactly. `step` is the distance in
+/// A symmetric filter along one axis. `weights[k]` is for both neighbours k + 1 pixels away, and
+/// the centre takes what is left, so a flat input comes through exactly. `step` is the distance in
 /// memory between neighbours: 1, or the input's stride.
 void convolve(Simd simd, const Stencil& stencil, std::span<const float> weights,
               std::ptrdiff_t step);
@@ -29,7 +29,8 @@ struct HorizonTap {
   bool ends_direction = false;
 };
 
-/// The mean over directions of 1 − sin(elevation of the highest tap), a tap below counting as level.
+/// The mean over directions of 1 − sin(elevation of the highest tap), a tap below counting as
+/// level.
 void open_sky(Simd simd, const Stencil& stencil, std::span<const HorizonTap> taps);
 
 }  // namespace texkiln

@@ -1,7 +1,7 @@
 // What Worley noise keeps of the points that it meets. No result depends on their order.
 //
-// A visitor takes each point's offset from the pixel. Its bound() is the measure past which no point
-// can change its result.
+// A visitor takes each point's offset from the pixel. Its bound() is the measure past which no
+// point can change its result.
 #if defined(TEXKILN_KERNELS_WORLEY_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef TEXKILN_KERNELS_WORLEY_INL_H
 #undef TEXKILN_KERNELS_WORLEY_INL_H
@@ -176,7 +176,8 @@ struct Border {
     TEXKILN_UNROLL
     for (int a = 1; a < Dims; ++a) is_owner = hn::And(is_owner, q[a] == owner.offset[a]);
     distance = choose(hn::AndNot(is_owner, border < distance), border, distance);
-    // A step changes the gap between two distances by at most two steps. The margin is for rounding.
+    // A step changes the gap between two distances by at most two steps. The margin is for
+    // rounding.
     limit = distance_to_measure(metric, owner_distance + distance + distance + splat(1e-3F));
   }
 };

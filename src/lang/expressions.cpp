@@ -82,7 +82,8 @@ const Syntax& ExpressionParser::parse_binary(int loosest) {
     left = &keep(operation(std::string(symbol.span.text()), symbol.span,
                            join(left->span, right.span), {left, &right}));
     if (level <= kRange && precedence_of(peek()) == level) {
-      throw error_at(peek().span, level == kRange ? "a range has two ends" : "comparisons do not chain",
+      throw error_at(peek().span,
+                     level == kRange ? "a range has two ends" : "comparisons do not chain",
                      level == kRange ? "" : "type (a < b) * (b < c)");
     }
   }
@@ -91,8 +92,9 @@ const Syntax& ExpressionParser::parse_binary(int loosest) {
 
 const Syntax& ExpressionParser::parse_unary() {
   if (++nesting_ > kMaxNesting) {
-    throw error_at(peek().span,
-                   fmt::format("brackets and signs are nested deeper than {}, the limit", kMaxNesting));
+    throw error_at(
+        peek().span,
+        fmt::format("brackets and signs are nested deeper than {}, the limit", kMaxNesting));
   }
   const Syntax* result = nullptr;
   if (peek().is("-") || peek().is("+")) {
@@ -146,7 +148,8 @@ const Syntax& ExpressionParser::parse_primary() {
   }
   if (token.is("[")) {
     Syntax list{.kind = Syntax::Kind::list};
-    list.span = join(token.span, parse_items("]", [&] { list.arguments.push_back({.value = &parse()}); }));
+    list.span =
+        join(token.span, parse_items("]", [&] { list.arguments.push_back({.value = &parse()}); }));
     return keep(std::move(list));
   }
   if (!token.is("(")) {
@@ -172,7 +175,8 @@ const Syntax& ExpressionParser::parse_call(const Token& name, const Syntax* subj
               .subject = subject};
   if (peek().is("(")) {
     call.span.end = parse_items(")", [&] {
-                      const bool named = !call.arguments.empty() && !call.arguments.back().name.empty();
+                      const bool named =
+                          !call.arguments.empty() && !call.arguments.back().name.empty();
                       call.arguments.push_back(parse_argument(named));
                     }).end;
   }
@@ -222,7 +226,8 @@ std::vector<Named> ExpressionParser::parse_parameters() {
   constexpr std::size_t kMaxParameters = 64;
   std::vector<Named> parameters;
   parse_items(")", [&] {
-    if (follows_decimal_comma(peek().span)) throw error_at(peek().span, "expected a name", kDecimalHint);
+    if (follows_decimal_comma(peek().span))
+      throw error_at(peek().span, "expected a name", kDecimalHint);
     const Span name = lexer_.expect(Token::Kind::name, "a name").span;
     const auto same = [&](const Named& other) { return other.name == name.text(); };
     if (std::any_of(parameters.begin(), parameters.end(), same)) {

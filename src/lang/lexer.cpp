@@ -12,7 +12,8 @@ namespace {
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 
-/// Spaces that text picks up when it is pasted: no-break, narrow, zero-width, and a byte-order mark.
+/// Spaces that text picks up when it is pasted: no-break, narrow, zero-width, and a byte-order
+/// mark.
 constexpr std::array<std::string_view, 8> kBlanks = {" ",      "\t",     "\f",     "\u00A0",
                                                      "\u202F", "\u2009", "\u200B", "\uFEFF"};
 

@@ -10,7 +10,8 @@ namespace texkiln {
 namespace {
 
 std::string comment_text(std::string_view comment) {
-  return std::string(trim(comment.substr(std::min(comment.find_first_not_of('#'), comment.size()))));
+  return std::string(
+      trim(comment.substr(std::min(comment.find_first_not_of('#'), comment.size()))));
 }
 
 class StatementParser {
@@ -87,7 +88,8 @@ class StatementParser {
     if (text[before] != '\n') return false;
     const std::uint32_t previous = module_.definitions.back().name_span.begin;
     const std::size_t previous_line = text.rfind('\n', previous) + 1;
-    const std::size_t previous_indent = text.find_first_not_of(" \t", previous_line) - previous_line;
+    const std::size_t previous_indent =
+        text.find_first_not_of(" \t", previous_line) - previous_line;
     return !symbol.is("-") || text[symbol.span.end] == ' ' ||
            symbol.span.begin - before - 1 > previous_indent;
   }
@@ -107,7 +109,8 @@ class StatementParser {
     } else if (keyword.is("fn")) {
       parse_definition(Definition::Kind::function);
     } else {
-      const std::vector<std::string> known = {"version", "canvas", "use", "param", "fn", "out", "assert"};
+      const std::vector<std::string> known = {"version", "canvas", "use",   "param",
+                                              "fn",      "out",    "assert"};
       const std::string hint = did_you_mean(keyword.span.text(), known);
       throw error_at(keyword.span, fmt::format("unknown statement `{}`", keyword.span.text()),
                      hint.empty() ? "a value is defined with `name = ...`" : hint);
@@ -136,7 +139,8 @@ class StatementParser {
       const Span word = lexer_.take_with_word();
       std::string_view value = word.text();
       if (value.ends_with(',')) value.remove_suffix(1);
-      if (value.size() >= 2 && (value.front() == '"' || (value.front() == '[' && value.back() == ']'))) {
+      if (value.size() >= 2 &&
+          (value.front() == '"' || (value.front() == '[' && value.back() == ']'))) {
         value = value.substr(1, value.size() - 2);
       }
       module_.canvas.push_back({key, word, std::string(value)});

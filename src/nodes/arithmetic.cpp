@@ -10,7 +10,8 @@ Parameter operand(std::string_view name, std::string_view help = "") {
 }
 
 template <class Formula>
-Node unary(std::string_view name, std::string_view help, std::string_view example, Formula formula) {
+Node unary(std::string_view name, std::string_view help, std::string_view example,
+           Formula formula) {
   return channelwise({name, help, example, {operand("x")}},
                      [formula](auto in) { return formula(in("x")); });
 }
@@ -25,16 +26,18 @@ Node binary(std::string_view name, std::string_view help, std::string_view examp
 template <class Formula>
 Node variadic(std::string_view name, std::string_view help, std::string_view example,
               Formula formula) {
-  return channelwise(
-      {name, help, example,
-       {operand("a"), operand("b"), parameter("more", Takes::rest, "Any others.").optional("none")}},
-      [formula](auto in) {
-        auto result = formula(in("a"), in("b"));
-        for (std::size_t i = 0; i < in.count("more"); ++i) {
-          result = formula(result, in.item("more", i));
-        }
-        return result;
-      });
+  return channelwise({name,
+                      help,
+                      example,
+                      {operand("a"), operand("b"),
+                       parameter("more", Takes::rest, "Any others.").optional("none")}},
+                     [formula](auto in) {
+                       auto result = formula(in("a"), in("b"));
+                       for (std::size_t i = 0; i < in.count("more"); ++i) {
+                         result = formula(result, in.item("more", i));
+                       }
+                       return result;
+                     });
 }
 
 }  // namespace

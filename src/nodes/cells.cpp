@@ -9,7 +9,8 @@ namespace {
 using Feature = WorleyNoise::Feature;
 
 Parameter jitter_parameter() {
-  return parameter("jitter", Takes::real, "0 puts each point at its cell's centre; 1, anywhere in it.")
+  return parameter("jitter", Takes::real,
+                   "0 puts each point at its cell's centre; 1, anywhere in it.")
       .within(0, 1)
       .defaults_to(1);
 }

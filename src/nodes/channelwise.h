@@ -1,5 +1,5 @@
-// Nodes that apply one formula to each channel. The formula is written once, as a generic lambda: it
-// runs on Values to emit instructions, and on Reals to fold constants in double.
+// Nodes that apply one formula to each channel. The formula is written once, as a generic lambda:
+// it runs on Values to emit instructions, and on Reals to fold constants in double.
 #pragma once
 
 #include <fmt/core.h>

@@ -78,8 +78,9 @@ Stops stops_of(const Arguments& arguments) {
       throw error_at(list.item_spans[i], "the stops must be all colours, or all [position, colour]",
                      "a colour is written \"#rrggbb\"");
     }
-    const double position = placed ? stop.items[0]->number
-                                   : static_cast<double>(i) / static_cast<double>(list.items.size() - 1);
+    const double position =
+        placed ? stop.items[0]->number
+               : static_cast<double>(i) / static_cast<double>(list.items.size() - 1);
     if (i > 0 && position < stops.positions.back()) {
       throw error_at(list.item_spans[i], "the stops of a ramp must be in rising order");
     }
@@ -116,7 +117,7 @@ Channels lower_ramp(const Site& site) {
     }
     const double from = stops.positions[i - 1];
     const double width = stops.positions[i] - from;
-    const Value t = width == 0                 ? less_equal(from, x)
+    const Value t = width == 0                   ? less_equal(from, x)
                     : site.choice("interp") == 1 ? ease((x - from) / width)
                                                  : saturate((x - from) / width);
     for (std::size_t c = 0; c < result.size(); ++c) result[c] = mix(result[c], stop[c], t);
@@ -125,7 +126,16 @@ Channels lower_ramp(const Site& site) {
 }
 
 enum class Mode {
-  normal, multiply, screen, overlay, soft_light, add, subtract, darken, lighten, difference
+  normal,
+  multiply,
+  screen,
+  overlay,
+  soft_light,
+  add,
+  subtract,
+  darken,
+  lighten,
+  difference
 };
 
 /// As in the W3C's Compositing and Blending Level 1, with add and subtract besides.
@@ -138,7 +148,8 @@ Value blend_channel(Mode mode, Value base, Value top) {
     case Mode::overlay:
       return select(less_equal(base, 0.5), 2 * base * top, 1 - 2 * (1 - base) * (1 - top));
     case Mode::soft_light: {
-      const Value lifted = select(less_equal(base, 0.25), ((16 * base - 12) * base + 4) * base, sqrt(base));
+      const Value lifted =
+          select(less_equal(base, 0.25), ((16 * base - 12) * base + 4) * base, sqrt(base));
       return base + (2 * top - 1) * select(less_equal(top, 0.5), base * (1 - base), lifted - base);
     }
     case Mode::add:
@@ -215,14 +226,14 @@ Node member(std::string_view name, int channel, std::string_view help, std::stri
           {parameter("a", Takes::pixels, "")},
           [channel](const Site& site) {
             const bool is_data = site.type("a").pixel == PixelType::data;
-            return Channels{
-                channel_of(site.channels("a"), channel, is_data ? site.type("a") : kColorWithAlpha)};
+            return Channels{channel_of(site.channels("a"), channel,
+                                       is_data ? site.type("a") : kColorWithAlpha)};
           },
           [channel, name](const Arguments& arguments) {
             const Type type = arguments.type("a");
             if (type != kNumber && type.pixel != PixelType::color && channel >= type.channels) {
-              throw arguments.error("a", fmt::format("there is no `{}` in {}", name,
-                                                     describe(arguments.expr("a"))));
+              throw arguments.error(
+                  "a", fmt::format("there is no `{}` in {}", name, describe(arguments.expr("a"))));
             }
             return kNumber;
           }};
@@ -244,7 +255,9 @@ std::vector<Node> color_nodes() {
        "rgb(u, v, 0.5 + 0.5 * perlin())",
        {number("r"), number("g"), number("b"), number("a", "Alpha.").optional("none")},
        gather_channels,
-       [](const Arguments& arguments) { return Type{PixelType::color, channels_given(arguments)}; }},
+       [](const Arguments& arguments) {
+         return Type{PixelType::color, channels_given(arguments)};
+       }},
       {"ramp",
        "Maps a number to colours, holding the end ones past the ends.",
        "ramp(fbm(perlin()), [[-0.4, \"#14305c\"], [0, \"#d9c58b\"], [0.4, \"#2f5d28\"]], "
@@ -262,8 +275,8 @@ std::vector<Node> color_nodes() {
        "blend(\"#b0804a\", worley(), mode=\"multiply\", opacity=0.8)",
        {parameter("base", Takes::color, ""), parameter("top", Takes::color, ""),
         choice("mode",
-               {"normal", "multiply", "screen", "overlay", "soft_light", "add", "subtract", "darken",
-                "lighten", "difference"},
+               {"normal", "multiply", "screen", "overlay", "soft_light", "add", "subtract",
+                "darken", "lighten", "difference"},
                ""),
         number("opacity", "From 0 to 1; a mask.").defaults_to(1)},
        lower_blend,
@@ -286,7 +299,9 @@ std::vector<Node> color_nodes() {
          if (site.has("alpha")) color.push_back(site.value("alpha"));
          return color;
        },
-       [](const Arguments& arguments) { return arguments.has("alpha") ? kColorWithAlpha : kColor; }},
+       [](const Arguments& arguments) {
+         return arguments.has("alpha") ? kColorWithAlpha : kColor;
+       }},
       {"luminance",
        "How bright a colour is, by the weights of Rec. 709.",
        "luminance(rgb(u, v, 1 - u))",
@@ -301,7 +316,9 @@ std::vector<Node> color_nodes() {
        {number("r"), number("g").optional("0 or none"), number("b").optional("0 or none"),
         number("a").optional("none")},
        gather_channels,
-       [](const Arguments& arguments) { return Type{PixelType::data, channels_given(arguments)}; }},
+       [](const Arguments& arguments) {
+         return Type{PixelType::data, channels_given(arguments)};
+       }},
       member(".r", 0, "The first channel: red, or a normal's x.", "rgb(u, v, 0).r"),
       member(".g", 1, "The second channel: green, or a normal's y.", "rgb(u, v, 0).g"),
       member(".b", 2, "The third channel: blue, or a normal's z.", "pack(0, 0, u * v).b"),

@@ -46,10 +46,13 @@ Node named_constant(std::string_view name, std::string_view help, std::string_vi
 
 /// A node that lowers its `src` in a changed context.
 Node transformer(std::string_view name, std::string_view help, std::string_view example,
-               std::vector<Parameter> parameters, void (*change)(const Site&, Context&),
-               Type (*type)(const Arguments&) = type_of_source) {
+                 std::vector<Parameter> parameters, void (*change)(const Site&, Context&),
+                 Type (*type)(const Arguments&) = type_of_source) {
   parameters.insert(parameters.begin(), parameter("src", Takes::pixels, ""));
-  return {name, help, example, std::move(parameters),
+  return {name,
+          help,
+          example,
+          std::move(parameters),
           [change](const Site& site) {
             Context changed = site.context;
             change(site, changed);
@@ -197,49 +200,54 @@ std::vector<Node> domain_nodes() {
     scaling.push_back(std::move(axis));
   }
   return {
-      transformer("translate", "Moves the picture.", "translate(rings(), 0.5, 0.5)",
-                for_each_axis(4,
-                              [](std::string_view name) {
-                                return parameter(name, Takes::number, "World units.").defaults_to(0);
-                              }),
-                translate),
+      transformer(
+          "translate", "Moves the picture.", "translate(rings(), 0.5, 0.5)",
+          for_each_axis(4,
+                        [](std::string_view name) {
+                          return parameter(name, Takes::number, "World units.").defaults_to(0);
+                        }),
+          translate),
       transformer("scale", "Enlarges the picture. A negative factor mirrors it.",
-                "scale(perlin(freq=16), x=6)", std::move(scaling), scale, check_scale),
-      transformer("rotate", "Turns the picture clockwise. Nest it to turn a solid about several axes.",
-                "rotate(checker(), 30, center=[0.5, 0.5])",
-                {parameter("angle", Takes::real, "Degrees."), center_parameter(),
-                 choice("axis", {"z", "x", "y"}, "What it turns about; z points into the picture.")},
-                rotate),
-      transformer("warp", "Reads src at the position plus amount * by, which swirls and stretches it.",
-                "warp(checker(freq=8), by=perlin(), amount=0.08)",
-                {by_parameter(), amount_parameter()}, warp),
-      transformer("fractal_warp",
-                "Warps again and again, each time finer, weaker, and from where the last one led.",
-                "fractal_warp(stripes(), by=perlin(freq=2), amount=0.25)",
-                {by_parameter(), amount_parameter(),
-                 parameter("octaves", Takes::whole, "How many warps.").within(1, 32).defaults_to(4),
-                 parameter("lacunarity", Takes::real, "How much finer each is than the last.")
-                     .within(1, 64)
-                     .defaults_to(2),
-                 parameter("gain", Takes::number, "How strong each is beside the last.")
-                     .defaults_to(0.5)},
-                fractal_warp),
-      transformer("at", "Reads src at the position that you give: any cut through a solid, or any map.",
-                "at(perlin(dims=3), x=3 * u, z=simplex() / 4)",
-                for_each_axis(4,
-                              [](std::string_view name) {
-                                return parameter(name, Takes::number, "").optional("unchanged");
-                              }),
-                read_at),
+                  "scale(perlin(freq=16), x=6)", std::move(scaling), scale, check_scale),
+      transformer(
+          "rotate", "Turns the picture clockwise. Nest it to turn a solid about several axes.",
+          "rotate(checker(), 30, center=[0.5, 0.5])",
+          {parameter("angle", Takes::real, "Degrees."), center_parameter(),
+           choice("axis", {"z", "x", "y"}, "What it turns about; z points into the picture.")},
+          rotate),
+      transformer("warp",
+                  "Reads src at the position plus amount * by, which swirls and stretches it.",
+                  "warp(checker(freq=8), by=perlin(), amount=0.08)",
+                  {by_parameter(), amount_parameter()}, warp),
+      transformer(
+          "fractal_warp",
+          "Warps again and again, each time finer, weaker, and from where the last one led.",
+          "fractal_warp(stripes(), by=perlin(freq=2), amount=0.25)",
+          {by_parameter(), amount_parameter(),
+           parameter("octaves", Takes::whole, "How many warps.").within(1, 32).defaults_to(4),
+           parameter("lacunarity", Takes::real, "How much finer each is than the last.")
+               .within(1, 64)
+               .defaults_to(2),
+           parameter("gain", Takes::number, "How strong each is beside the last.")
+               .defaults_to(0.5)},
+          fractal_warp),
+      transformer("at",
+                  "Reads src at the position that you give: any cut through a solid, or any map.",
+                  "at(perlin(dims=3), x=3 * u, z=simplex() / 4)",
+                  for_each_axis(4,
+                                [](std::string_view name) {
+                                  return parameter(name, Takes::number, "").optional("unchanged");
+                                }),
+                  read_at),
       transformer("reseed", "Gives every noise inside src another seed.",
-                "reseed(fbm(perlin()), 5)", {seed_parameter().defaults_to(1)},
-                [](const Site& site, Context& context) {
-                  context = context.reseeded(site.seed("seed"));
-                }),
-      transformer("keep_seed",
-                "Shields src from the reseeding of any fractal, warp or `reseed` around it.",
-                "warp(checker(), by=keep_seed(perlin()), amount=0.1)", {},
-                [](const Site& site, Context& context) { context.seed = site.lowering.root().seed; }),
+                  "reseed(fbm(perlin()), 5)", {seed_parameter().defaults_to(1)},
+                  [](const Site& site, Context& context) {
+                    context = context.reseeded(site.seed("seed"));
+                  }),
+      transformer(
+          "keep_seed", "Shields src from the reseeding of any fractal, warp or `reseed` around it.",
+          "warp(checker(), by=keep_seed(perlin()), amount=0.1)", {},
+          [](const Site& site, Context& context) { context.seed = site.lowering.root().seed; }),
   };
 }
 

@@ -44,9 +44,10 @@ Value add_gaussian(Value source, double sigma_x, double sigma_y) {
             std::vector<float>& scratch = call.scratch.floats;
             scratch.resize(std::max<std::size_t>(scratch.size(), stride * rows));
             const MutableView between{scratch.data(), stride};
-            convolve(call.simd, {call.inputs[0].moved(0, -halo.y), between, width, rows}, across, 1);
-            convolve(call.simd, {between.moved(0, halo.y), call.out, width, call.block.height}, down,
-                     stride);
+            convolve(call.simd, {call.inputs[0].moved(0, -halo.y), between, width, rows}, across,
+                     1);
+            convolve(call.simd, {between.moved(0, halo.y), call.out, width, call.block.height},
+                     down, stride);
           },
       .halo = halo,
       .periodicity = source->periodicity,
@@ -77,7 +78,8 @@ Channels blur_channels(const Site& site, double sigma) {
     return blurred(premultiplied(site.channels("src"), type));
   }
 
-  Channels source = premultiplied(site.channels("src", plane_context(site, grid.refined(factor))), type);
+  Channels source =
+      premultiplied(site.channels("src", plane_context(site, grid.refined(factor))), type);
   if (factor > 1) {
     source = read_on_demand(site, plane_context(site, grid),
                             {.grid = grid, .samples = factor, .inputs = source}, Filter::nearest);
@@ -101,8 +103,8 @@ Value statistic_of(const Site& site, Statistic which, Value (*prepare)(Value) = 
   const Context& here = site.context;
   const Context whole = site.lowering.context_of(*here.canvas, here.samples, here.seed);
   const Value source = site.channels("src", whole)[0];
-  return add_statistic(prepare != nullptr ? prepare(source) : source, which, *here.canvas, here.samples,
-                       site.call().span);
+  return add_statistic(prepare != nullptr ? prepare(source) : source, which, *here.canvas,
+                       here.samples, site.call().span);
 }
 
 Node statistic(std::string_view name, std::string_view help, std::string_view example,
@@ -197,7 +199,8 @@ std::vector<Node> filter_nodes() {
        .type = type_of_source,
        .is_raster = true},
       {.name = "normalize",
-       .help = "Stretches src so that it spans a range over the whole canvas, whatever part is baked.",
+       .help =
+           "Stretches src so that it spans a range over the whole canvas, whatever part is baked.",
        .example = "normalize(fbm(perlin()))",
        .parameters = {parameter("src", Takes::number, "A flat one gives the low end."),
                       parameter("to", Takes::range, "").optional("0..1")},
@@ -205,8 +208,8 @@ std::vector<Node> filter_nodes() {
        .is_raster = true},
       statistic("minimum", "The least value on the whole canvas.",
                 "(perlin() - minimum(perlin())) / 2", Statistic::least),
-      statistic("maximum", "The greatest value on the whole canvas.", "worley() / maximum(worley())",
-                Statistic::greatest),
+      statistic("maximum", "The greatest value on the whole canvas.",
+                "worley() / maximum(worley())", Statistic::greatest),
       statistic("mean", "The mean over the whole canvas.", "worley() - mean(worley())",
                 Statistic::mean),
       statistic("share", "The share of the canvas, from 0 to 1, where a condition holds.",

@@ -131,7 +131,8 @@ class Fractal {
   /// The mean of weight·term, `later` octaves after one whose weight was `start`. It is taken over
   /// a fixed set of points, so it depends on neither the canvas nor the seed.
   [[nodiscard]] Value mean_term(int later, double start) const {
-    if (zero_mean_ && (kind_ == Kind::fbm || kind_ == Kind::multifractal || kind_ == Kind::damped)) {
+    if (zero_mean_ &&
+        (kind_ == Kind::fbm || kind_ == Kind::multifractal || kind_ == Kind::damped)) {
       return site_.constant(0);
     }
     // The steps are irrational shares of a cell, so the points fall all over their cells.
@@ -175,7 +176,9 @@ Node fractal(Kind kind, std::string_view name, std::string_view help, std::strin
       help,
       example,
       {parameter("src", Takes::pixels, "Any expression; the ranges hold for one within -1 to 1."),
-       parameter("octaves", Takes::whole, "How many layers of detail.").within(1, 32).defaults_to(6),
+       parameter("octaves", Takes::whole, "How many layers of detail.")
+           .within(1, 32)
+           .defaults_to(6),
        parameter("lacunarity", Takes::real, "How much finer each octave is than the last.")
            .within(1, 64)
            .defaults_to(2),
@@ -194,7 +197,9 @@ Node fractal(Kind kind, std::string_view name, std::string_view help, std::strin
         return lower_channels(site, Combination::arithmetic,
                               [&](int channel) { return Fractal(site, kind, channel).lower(); });
       },
-      [](const Arguments& arguments) { return channelwise_type(arguments, Combination::arithmetic); }};
+      [](const Arguments& arguments) {
+        return channelwise_type(arguments, Combination::arithmetic);
+      }};
   if (kind == Kind::damped) {
     node.parameters.push_back(
         parameter("damping", Takes::number, "How much a slope holds back detail; 0 gives `fbm`.")

@@ -78,7 +78,8 @@ Parameter dims_parameter(int least, int most) {
 }
 
 Parameter seed_parameter() {
-  return parameter("seed", Takes::seed, "Another number gives an unrelated pattern.").defaults_to(0);
+  return parameter("seed", Takes::seed, "Another number gives an unrelated pattern.")
+      .defaults_to(0);
 }
 
 double frequency_of(const Arguments& arguments) {
@@ -96,8 +97,7 @@ std::vector<Linear> lattice_axes(const Site& site, int dims, double frequency) {
   return axes;
 }
 
-FittedLattice fit_lattice(const Site& site, std::vector<Linear> axes,
-                          const FitRules& rules) {
+FittedLattice fit_lattice(const Site& site, std::vector<Linear> axes, const FitRules& rules) {
   FittedLattice fitted{std::move(axes)};
   const int dims = static_cast<int>(fitted.axes.size());
   Drifts drifts;
@@ -133,7 +133,8 @@ FittedLattice fit_lattice(const Site& site, std::vector<Linear> axes,
       } else {
         if (!rigid) fitted.factors[a] = groups / asked;
         fitted.periods[a] = std::gcd(fitted.periods[a], static_cast<std::uint32_t>(cells));
-        note.frequencies[along] = std::abs(drifts[a][along]) / site.program().periods()[along] * rules.cell_sizes[a];
+        note.frequencies[along] =
+            std::abs(drifts[a][along]) / site.program().periods()[along] * rules.cell_sizes[a];
         note.cells[along] = cells;
         note.factors[along] = fitted.factors[a];
       }
@@ -147,7 +148,8 @@ FittedLattice fit_lattice(const Site& site, std::vector<Linear> axes,
 }
 
 std::uint64_t noise_seed(const Site& site, std::string_view family) {
-  return derive_seed(site.context.reseeded(site.seed("seed")).seed, digest_of(family).short_value());
+  return derive_seed(site.context.reseeded(site.seed("seed")).seed,
+                     digest_of(family).short_value());
 }
 
 double cell_size(const Site& site, int dims, double frequency) {

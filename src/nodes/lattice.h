@@ -22,8 +22,9 @@ int dims_of(const Arguments& arguments);
 std::vector<Linear> lattice_axes(const Site& site, int dims, double frequency);
 
 struct FitRules {
-  std::array<int, kMaxDims> multiples{1, 1, 1, 1};  ///< A period must hold a multiple of this many cells.
-  bool may_vanish = false;                          ///< It may hold none.
+  std::array<int, kMaxDims> multiples{1, 1, 1,
+                                      1};  ///< A period must hold a multiple of this many cells.
+  bool may_vanish = false;                 ///< It may hold none.
   /// If set, nothing is rounded, and a lattice that does not fit is refused with this.
   std::string_view refusal;
   std::string_view remedy;
@@ -41,8 +42,7 @@ struct FittedLattice {
 
 /// Rounds each axis that runs along a wrapped one to a whole number of cells across the canvas. A
 /// lattice that lies askew cannot be rounded without distorting it, so it must fit as it is.
-FittedLattice fit_lattice(const Site& site, std::vector<Linear> axes,
-                          const FitRules& rules = {});
+FittedLattice fit_lattice(const Site& site, std::vector<Linear> axes, const FitRules& rules = {});
 
 struct NoiseKernel {
   Digest digest;  ///< Of the settings that `run` holds.

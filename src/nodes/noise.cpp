@@ -24,7 +24,20 @@ constexpr std::array<double, 2> kSmoothSimplexPeaks = {0.055180410298, 0.1105458
 
 /// From Ken Perlin's reference implementation of "Improving Noise" (2002).
 constexpr std::array<std::int32_t, 256> kPerlinPermutation = {
-151, 160, 137, 91, 90, 15, 131, 13, 201, 95, 96, 53, 194, 233, 7, 225, 140, 36, 103, 30, 69, 142, 8, 99, 37, 240, 21, 10, 23, 190, 6, 148, 247, 120, 234, 75, 0, 26, 197, 62, 94, 252, 219, 203, 117, 35, 11, 32, 57, 177, 33, 88, 237, 149, 56, 87, 174, 20, 125, 136, 171, 168, 68, 175, 74, 165, 71, 134, 139, 48, 27, 166, 77, 146, 158, 231, 83, 111, 229, 122, 60, 211, 133, 230, 220, 105, 92, 41, 55, 46, 245, 40, 244, 102, 143, 54, 65, 25, 63, 161, 1, 216, 80, 73, 209, 76, 132, 187, 208, 89, 18, 169, 200, 196, 135, 130, 116, 188, 159, 86, 164, 100, 109, 198, 173, 186, 3, 64, 52, 217, 226, 250, 124, 123, 5, 202, 38, 147, 118, 126, 255, 82, 85, 212, 207, 206, 59, 227, 47, 16, 58, 17, 182, 189, 28, 42, 223, 183, 170, 213, 119, 248, 152, 2, 44, 154, 163, 70, 221, 153, 101, 155, 167, 43, 172, 9, 129, 22, 39, 253, 19, 98, 108, 110, 79, 113, 224, 232, 178, 185, 112, 104, 218, 246, 97, 228, 251, 34, 242, 193, 238, 210, 144, 12, 191, 179, 162, 241, 81, 51, 145, 235, 249, 14, 239, 107, 49, 192, 214, 31, 181, 199, 106, 157, 184, 84, 204, 176, 115, 121, 50, 45, 127, 4, 150, 254, 138, 236, 205, 93, 222, 114, 67, 29, 24, 72, 243, 141, 128, 195, 78, 66, 215, 61, 156, 180};
+    151, 160, 137, 91,  90,  15,  131, 13,  201, 95,  96,  53,  194, 233, 7,   225, 140, 36,  103,
+    30,  69,  142, 8,   99,  37,  240, 21,  10,  23,  190, 6,   148, 247, 120, 234, 75,  0,   26,
+    197, 62,  94,  252, 219, 203, 117, 35,  11,  32,  57,  177, 33,  88,  237, 149, 56,  87,  174,
+    20,  125, 136, 171, 168, 68,  175, 74,  165, 71,  134, 139, 48,  27,  166, 77,  146, 158, 231,
+    83,  111, 229, 122, 60,  211, 133, 230, 220, 105, 92,  41,  55,  46,  245, 40,  244, 102, 143,
+    54,  65,  25,  63,  161, 1,   216, 80,  73,  209, 76,  132, 187, 208, 89,  18,  169, 200, 196,
+    135, 130, 116, 188, 159, 86,  164, 100, 109, 198, 173, 186, 3,   64,  52,  217, 226, 250, 124,
+    123, 5,   202, 38,  147, 118, 126, 255, 82,  85,  212, 207, 206, 59,  227, 47,  16,  58,  17,
+    182, 189, 28,  42,  223, 183, 170, 213, 119, 248, 152, 2,   44,  154, 163, 70,  221, 153, 101,
+    155, 167, 43,  172, 9,   129, 22,  39,  253, 19,  98,  108, 110, 79,  113, 224, 232, 178, 185,
+    112, 104, 218, 246, 97,  228, 251, 34,  242, 193, 238, 210, 144, 12,  191, 179, 162, 241, 81,
+    51,  145, 235, 249, 14,  239, 107, 49,  192, 214, 31,  181, 199, 106, 157, 184, 84,  204, 176,
+    115, 121, 50,  45,  127, 4,   150, 254, 138, 236, 205, 93,  222, 114, 67,  29,  24,  72,  243,
+    141, 128, 195, 78,  66,  215, 61,  156, 180};
 
 Parameter interp_parameter() {
   return choice("interp", {"quintic", "linear", "smoothstep", "cosine"},
@@ -122,8 +135,8 @@ Channels lower_improved_perlin(const Site& site) {
 template <class Coordinate>
 void skew(std::vector<Coordinate>& axes) {
   const auto dims = static_cast<double>(axes.size());
-  const Coordinate share = std::accumulate(axes.begin() + 1, axes.end(), axes[0]) *
-                           ((std::sqrt(dims + 1) - 1) / dims);
+  const Coordinate share =
+      std::accumulate(axes.begin() + 1, axes.end(), axes[0]) * ((std::sqrt(dims + 1) - 1) / dims);
   for (Coordinate& axis : axes) axis = axis + share;
 }
 
@@ -141,7 +154,8 @@ Channels lower_simplex(const Site& site, bool smooth) {
   const auto drifts = [&](const Linear& axis) {
     return periodicity_of(site.program(), axis).drift != std::array<double, 3>{};
   };
-  noise.rectangular = site.context.wraps && dims < 4 && std::any_of(axes.begin(), axes.end(), drifts);
+  noise.rectangular =
+      site.context.wraps && dims < 4 && std::any_of(axes.begin(), axes.end(), drifts);
   FitRules rules;
   if (dims == 4) {
     rules.refusal = "the 4D simplex lattice never repeats along an axis";
@@ -159,8 +173,7 @@ Channels lower_simplex(const Site& site, bool smooth) {
     skew(axes);
     skew(direction);
   }
-  const FittedLattice lattice =
-      fit_lattice(site, axes, rules);
+  const FittedLattice lattice = fit_lattice(site, axes, rules);
 
   const double peak = smooth        ? kSmoothSimplexPeaks[dims - 2]
                       : noise.grid8 ? kGrid8Peak
@@ -179,7 +192,8 @@ Channels lower_simplex(const Site& site, bool smooth) {
 
 Channels lower_white(const Site& site) {
   const GridAxis pixels = site.canvas().grid().x;
-  const double frequency = site.number_or("freq", static_cast<double>(pixels.steps) / pixels.length);
+  const double frequency =
+      site.number_or("freq", static_cast<double>(pixels.steps) / pixels.length);
   std::vector<Linear> axes = lattice_axes(site, dims_of(site), frequency);
   // With a cell for each pixel, keep the pixels of a vertex grid off the cells' borders.
   if (!site.has("freq")) {
@@ -199,9 +213,9 @@ Channels lower_profile(const Site& site) {
   return {add_noise(
       site, lattice,
       {.digest = digest_of("profile", interpolation).add_bytes(std::as_bytes(std::span(points))),
-       .run = [points, interpolation](Simd simd, const NoiseBlock& block) {
-         profile_noise(simd, points, interpolation, block);
-       },
+       .run = [points, interpolation](
+                  Simd simd,
+                  const NoiseBlock& block) { profile_noise(simd, points, interpolation, block); },
        .cell = cell_size(site, 1, frequency)})};
 }
 

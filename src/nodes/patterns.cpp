@@ -30,8 +30,8 @@ Value wave_of(Program& program, const Linear& cycles, Wave wave) {
 
 Channels lower_checker(const Site& site) {
   const double frequency = frequency_of(site);
-  const FittedLattice lattice = fit_lattice(site, lattice_axes(site, dims_of(site), frequency),
-{.multiples = {2, 2, 2, 2}});
+  const FittedLattice lattice =
+      fit_lattice(site, lattice_axes(site, dims_of(site), frequency), {.multiples = {2, 2, 2, 2}});
   Value product = site.constant(1);
   for (const Linear& axis : lattice.axes) {
     product = product * wave_of(site.program(), axis / 2, Wave::square);
@@ -42,8 +42,9 @@ Channels lower_checker(const Site& site) {
 Channels lower_stripes(const Site& site) {
   const double frequency = frequency_of(site);
   const double turns = site.number("angle") / 360;
-  const std::vector<Linear> parts = {site.context.position[0] * (frequency * exact::cos_turns(turns)),
-                                     site.context.position[1] * (frequency * exact::sin_turns(turns))};
+  const std::vector<Linear> parts = {
+      site.context.position[0] * (frequency * exact::cos_turns(turns)),
+      site.context.position[1] * (frequency * exact::sin_turns(turns))};
   // The cycles across and down are rounded apart, so any angle tiles. One of them may be none.
   FittedLattice lattice = fit_lattice(site, parts, {.may_vanish = true});
   const Linear phase = lattice.axes[0] + lattice.axes[1];
@@ -69,9 +70,10 @@ Value distance_from(const Site& site, std::array<bool, 3> used, WorleyNoise::Met
                                                        : max(total, abs(d));
   }
   if (metric == WorleyNoise::Metric::euclidean) total = sqrt(total);
-  return with_periodicity(total, {.broken = !total->periodicity->tiles(),
-                                  .problem = "the distance from one centre does not repeat",
-                                  .remedy = "use worley(jitter=0), which has a centre in each cell"});
+  return with_periodicity(total,
+                          {.broken = !total->periodicity->tiles(),
+                           .problem = "the distance from one centre does not repeat",
+                           .remedy = "use worley(jitter=0), which has a centre in each cell"});
 }
 
 Parameter center_parameter(std::string_view help) {
@@ -98,7 +100,7 @@ Channels lower_bricks(const Site& site) {
   const double offset = site.number("offset");
   FittedLattice lattice =
       fit_lattice(site, {site.context.position[0] * columns, site.context.position[1] * rows},
-{.multiples = {1, offset != 0 ? 2 : 1}});
+                  {.multiples = {1, offset != 0 ? 2 : 1}});
   const std::uint64_t seed = noise_seed(site, "bricks");
   Linear& along = lattice.axes[0];
   const Linear& down = lattice.axes[1];
@@ -109,7 +111,8 @@ Channels lower_bricks(const Site& site) {
   }
   if (site.number("jitter") != 0) {
     const FittedLattice courses{{down}, {}, {lattice.periods[1]}, lattice.periodicity};
-    along = along + linear_of(add_white_noise(site, courses, seed + 1)) * (site.number("jitter") / 2);
+    along =
+        along + linear_of(add_white_noise(site, courses, seed + 1)) * (site.number("jitter") / 2);
   }
 
   const Value u = evaluate(site.program(), along, Reduction::fraction);
@@ -126,11 +129,12 @@ Channels lower_bricks(const Site& site) {
 }  // namespace
 
 std::vector<Node> pattern_nodes() {
-  Node cylinders = shells("cylinders", "Nested tubes round an axis, like the rings of a log. -1 to 1.",
-                          "cylinders(freq=6, center=[0.5, 0, 0.2])", [](const Site& site) {
-                            const int axis = site.choice("axis");
-                            return std::array{axis != 1, axis != 0, axis != 2};
-                          });
+  Node cylinders =
+      shells("cylinders", "Nested tubes round an axis, like the rings of a log. -1 to 1.",
+             "cylinders(freq=6, center=[0.5, 0, 0.2])", [](const Site& site) {
+               const int axis = site.choice("axis");
+               return std::array{axis != 1, axis != 0, axis != 2};
+             });
   cylinders.parameters.push_back(choice("axis", {"y", "x", "z"}, "What the tubes run along."));
   return {
       {"checker",
@@ -146,10 +150,14 @@ std::vector<Node> pattern_nodes() {
         wave_parameter()},
        lower_stripes},
       shells("rings", "Concentric circles. -1 to 1.", "rings(freq=8, center=[0.5, 0.5])",
-             [](const Site&) { return std::array{true, true, false}; }),
+             [](const Site&) {
+               return std::array{true, true, false};
+             }),
       shells("spheres", "Concentric shells in 3D. -1 to 1.",
              "spheres(freq=12, center=[0.5, 0.5, 0.4])",
-             [](const Site&) { return std::array{true, true, true}; }),
+             [](const Site&) {
+               return std::array{true, true, true};
+             }),
       std::move(cylinders),
       {"distance",
        "The distance to a point, in world units.",
@@ -166,7 +174,9 @@ std::vector<Node> pattern_nodes() {
        {parameter("columns", Takes::real, "Bricks per world unit along x.")
             .positive()
             .optional("4 across the canvas"),
-        parameter("rows", Takes::real, "Courses per world unit.").positive().optional("twice the columns"),
+        parameter("rows", Takes::real, "Courses per world unit.")
+            .positive()
+            .optional("twice the columns"),
         parameter("offset", Takes::real, "How far every second course is shifted, in bricks.")
             .within(0, 1)
             .defaults_to(0.5),

@@ -15,8 +15,11 @@ Periodicity periodicity_of_lookup(const Site& site, const PlaneSource& source,
     const Periodicity periodicity = periodicity_of(site.program(), indices[a]);
     if (periodicity.broken) return periodicity;
     for (const double drift : periodicity.drift) {
-      if (drift == 0 || (axis.wraps && as_whole(drift / static_cast<double>(axis.across)))) continue;
-      return {{}, true, turned_by.file != nullptr ? turned_by : site.call().span,
+      if (drift == 0 || (axis.wraps && as_whole(drift / static_cast<double>(axis.across))))
+        continue;
+      return {{},
+              true,
+              turned_by.file != nullptr ? turned_by : site.call().span,
               "a transform leaves a part of this raster, not whole copies, on the canvas",
               "shrink it by a whole factor, or transform its source instead"};
     }
@@ -49,9 +52,9 @@ double checked_radius(const Site& site) {
   const Grid grid = site.canvas().grid();
   const double limit = std::max(grid.x.span(), grid.y.span());
   if (site.number("radius") > limit) {
-    throw site.error("radius",
-                     fmt::format("`radius` is more than the size of the canvas, {}, the limit", limit),
-                     "it is in world units, not pixels");
+    throw site.error(
+        "radius", fmt::format("`radius` is more than the size of the canvas, {}, the limit", limit),
+        "it is in world units, not pixels");
   }
   return site.number("radius");
 }
@@ -66,8 +69,9 @@ Value read_plane_at(const Site& site, const Context& context, const PlaneSource&
   std::array<Linear, 2> indices;
   for (int a = 0; a < 2; ++a) {
     const GridAxis& axis = a == 0 ? source.grid.x : source.grid.y;
-    indices[a] = (context.position[a] + -axis.origin) * static_cast<double>(axis.steps) / axis.length +
-                 -axis.offset;
+    indices[a] =
+        (context.position[a] + -axis.origin) * static_cast<double>(axis.steps) / axis.length +
+        -axis.offset;
     lookup.maps[a] = indices[a].map;
     lookup.rest_scales[a] = indices[a].rest ? indices[a].rest_scale : 0;
     if (lookup.rest_scales[a] != 0) instruction.inputs.push_back(indices[a].rest);

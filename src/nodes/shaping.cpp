@@ -25,7 +25,9 @@ T smooth_min(T a, T b, T width) {
 Node smooth_extreme(std::string_view name, std::string_view help, std::string_view example,
                     double sign) {
   return channelwise(
-      {name, help, example,
+      {name,
+       help,
+       example,
        {operand("a", ""), operand("b", ""),
         parameter("k", Takes::number, "They blend where they differ by less than this.")
             .defaults_to(0.1)}},
@@ -84,8 +86,9 @@ T curve(T x, const std::vector<Knot>& knots, bool smooth) {
     const T t = saturate((x - knots[i].x) / run);
     T piece = mix(knots[i].y, knots[i + 1].y, t);
     if (smooth) {
-      piece = piece + t * (1 - t) *
-                          mix(slope_at(knots, i) * run - rise, rise - slope_at(knots, i + 1) * run, t);
+      piece =
+          piece + t * (1 - t) *
+                      mix(slope_at(knots, i) * run - rise, rise - slope_at(knots, i + 1) * run, t);
     }
     result = i == 0 ? piece : select(less(x, knots[i].x), result, piece);
   }
@@ -102,12 +105,13 @@ std::vector<Node> shaping_nodes() {
                    {operand("x", ""), operand("lo", "The least result.").defaults_to(0),
                     operand("hi", "The greatest result.").defaults_to(1)}},
                   [](auto in) { return min(max(in("x"), in("lo")), in("hi")); }),
-      channelwise({"mix",
-                   "Blends from a to b. Colours blend in linear light; normals stay unit vectors.",
-                   "mix(\"#1d3b53\", \"#e8c07d\", 0.5 + 0.5 * perlin())",
-                   {operand("a", "The result where t is 0."), operand("b", "The result where t is 1."),
-                    parameter("t", Takes::number, "Not clamped.")}},
-                  [](auto in) { return mix(in("a"), in("b"), in("t")); }, Combination::blending),
+      channelwise(
+          {"mix",
+           "Blends from a to b. Colours blend in linear light; normals stay unit vectors.",
+           "mix(\"#1d3b53\", \"#e8c07d\", 0.5 + 0.5 * perlin())",
+           {operand("a", "The result where t is 0."), operand("b", "The result where t is 1."),
+            parameter("t", Takes::number, "Not clamped.")}},
+          [](auto in) { return mix(in("a"), in("b"), in("t")); }, Combination::blending),
       channelwise({.name = "step",
                    .help = "0 below the edge, and 1 from there up.",
                    .example = "perlin() |> step(0.1)",
@@ -121,18 +125,19 @@ std::vector<Node> shaping_nodes() {
                                   operand("hi", "Where the result is 1."), operand("x", "")},
                    .subject = 2},
                   [](auto in) { return smoothstep(in("lo"), in("hi"), in("x")); }),
-      channelwise({"remap",
-                   "Stretches one range onto another.",
-                   "remap(worley(), 0..1, 1..-1)",
-                   {operand("x", ""), parameter("from", Takes::range, "Its ends may vary."),
-                    parameter("to", Takes::range, "Its ends may vary.").optional("0..1"),
-                    parameter("clamp", Takes::flag, "Keeps the result within `to`.").defaults_to(0)}},
-                  [](auto in) {
-                    auto t = (in("x") - in.low("from")) / (in.high("from") - in.low("from"));
-                    if (in.arguments.flag("clamp")) t = saturate(t);
-                    if (in.count("to") == 0) return t;
-                    return in.low("to") + (in.high("to") - in.low("to")) * t;
-                  }),
+      channelwise(
+          {"remap",
+           "Stretches one range onto another.",
+           "remap(worley(), 0..1, 1..-1)",
+           {operand("x", ""), parameter("from", Takes::range, "Its ends may vary."),
+            parameter("to", Takes::range, "Its ends may vary.").optional("0..1"),
+            parameter("clamp", Takes::flag, "Keeps the result within `to`.").defaults_to(0)}},
+          [](auto in) {
+            auto t = (in("x") - in.low("from")) / (in.high("from") - in.low("from"));
+            if (in.arguments.flag("clamp")) t = saturate(t);
+            if (in.count("to") == 0) return t;
+            return in.low("to") + (in.high("to") - in.low("to")) * t;
+          }),
       smooth_extreme("smin", "The lesser of a and b, with the crease between them rounded.",
                      "smin(worley(), worley(seed=1), 0.3)", 1),
       smooth_extreme("smax", "The greater of a and b, with the crease between them rounded.",
@@ -141,7 +146,8 @@ std::vector<Node> shaping_nodes() {
           {.name = "select",
            .help = "Chooses a where the control is not 0, or lies in `range`, and b elsewhere.",
            .example = "select(perlin(), simplex(freq=24), -0.5, range=0..1, falloff=0.1)",
-           .parameters = {parameter("control", Takes::number, ""), operand("a", ""), operand("b", ""),
+           .parameters = {parameter("control", Takes::number, ""), operand("a", ""),
+                          operand("b", ""),
                           parameter("range", Takes::range, "Where the control chooses a.")
                               .optional("anything but 0"),
                           parameter("falloff", Takes::number,
@@ -177,20 +183,20 @@ std::vector<Node> shaping_nodes() {
           [](auto in) {
             return curve(in("x"), knots_of(in.arguments), in.arguments.choice("interp") == 0);
           }),
-      channelwise(
-          {"terrace",
-           "Cuts x into level steps.",
-           "terrace(perlin(), steps=4, smooth=0.3)",
-           {operand("x", ""),
-            parameter("steps", Takes::number, "Steps for each unit of x.").defaults_to(8),
-            parameter("smooth", Takes::number,
-                      "The share of each step that climbs to the next: 0 is a cliff.")
-                .defaults_to(0)}},
-          [](auto in) {
-            const auto level = in("x") * in("steps");
-            const auto climb = saturate(in("smooth"));
-            return (floor(level) + smoothstep(-climb, 0 * climb, fract(level) - 1)) / in("steps");
-          }),
+      channelwise({"terrace",
+                   "Cuts x into level steps.",
+                   "terrace(perlin(), steps=4, smooth=0.3)",
+                   {operand("x", ""),
+                    parameter("steps", Takes::number, "Steps for each unit of x.").defaults_to(8),
+                    parameter("smooth", Takes::number,
+                              "The share of each step that climbs to the next: 0 is a cliff.")
+                        .defaults_to(0)}},
+                  [](auto in) {
+                    const auto level = in("x") * in("steps");
+                    const auto climb = saturate(in("smooth"));
+                    return (floor(level) + smoothstep(-climb, 0 * climb, fract(level) - 1)) /
+                           in("steps");
+                  }),
       channelwise({"pingpong",
                    "Folds x back and forth between 0 and `length`.",
                    "pingpong(4 * perlin())",

@@ -20,7 +20,8 @@ inline Value add_statistic(Value input, Statistic which, const Grid& grid, int s
             call.read_stage(0, {static_cast<int>(which), 0, 1, 1}, {&value, 0});
             fill(call, value);
           },
-      .stage = program.add(Stage{Stage::Kind::statistics, "statistics", span, grid, samples, {input}}),
+      .stage =
+          program.add(Stage{Stage::Kind::statistics, "statistics", span, grid, samples, {input}}),
       .uniform = true,
   });
 }

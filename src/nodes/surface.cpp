@@ -29,7 +29,8 @@ std::array<Value, 2> gradient_of(HeightNear near, const Grid& grid, Value factor
 }
 
 std::array<Value, 2> gradient_of(const Site& site, Value factor) {
-  return gradient_of([&](int dx, int dy) { return height_near(site, dx, dy); }, *site.context.grid, factor);
+  return gradient_of([&](int dx, int dy) { return height_near(site, dx, dy); }, *site.context.grid,
+                     factor);
 }
 
 /// The world's y runs down the picture, and a normal's runs up it.
@@ -37,7 +38,9 @@ Channels normal_of(const std::array<Value, 2>& gradient) {
   return unit_length({0 - gradient[0], gradient[1], gradient[0].program->constant(1)});
 }
 
-Channels lower_normal(const Site& site) { return normal_of(gradient_of(site, site.value("strength"))); }
+Channels lower_normal(const Site& site) {
+  return normal_of(gradient_of(site, site.value("strength")));
+}
 
 Channels lower_slope(const Site& site) {
   const auto [across, down] = gradient_of(site, site.constant(1));
@@ -102,7 +105,8 @@ Value add_horizon(Value height, const Grid& grid, double radius, double strength
       .inputs = {height},
       .run =
           [taps](const Call& call) {
-            open_sky(call.simd, {call.inputs[0], call.out, call.block.width, call.block.height}, taps);
+            open_sky(call.simd, {call.inputs[0], call.out, call.block.width, call.block.height},
+                     taps);
           },
       .halo = halo,
       .periodicity = periodicity,
@@ -160,7 +164,8 @@ std::vector<Node> surface_nodes() {
                .help = "A height lit by a distant sun, from 0 to 1, without cast shadows.",
                .example = "hillshade(0.1 * ridged(perlin()))",
                .lower = lower_hillshade},
-              {parameter("azimuth", Takes::real, "The sun's bearing, in degrees clockwise from the top.")
+              {parameter("azimuth", Takes::real,
+                         "The sun's bearing, in degrees clockwise from the top.")
                    .defaults_to(315),
                parameter("elevation", Takes::real, "Its angle above the horizon.")
                    .within(0, 90)

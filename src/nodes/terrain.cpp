@@ -1,7 +1,7 @@
 // Simulations of the whole canvas, and the weights of terrain layers.
 //
-// A simulation runs at its own resolution, so a preview has the same rivers as the full bake. What it
-// changes is enlarged and added to the full-resolution input.
+// A simulation runs at its own resolution, so a preview has the same rivers as the full bake. What
+// it changes is enlarged and added to the full-resolution input.
 #include <cmath>
 
 #include "ir/arithmetic.h"
@@ -79,20 +79,22 @@ Channels lower_erode(const Site& site) {
                                  .smoothing = site.number("smoothing"),
                                  .sea_level = sea_level_of(site),
                                  .seed = noise_seed(site, "erode")};
-  return add_change(site, {digest_of(settings.strength, settings.deposition, settings.smoothing,
-                                     site.has("sea_level"), settings.sea_level.value_or(0), settings.seed),
-                           erosion_bytes_per_cell(),
-                           [settings](std::span<const Plane> inputs, const TerrainGrid& grid, int threads) {
-                             return erode(inputs[0], grid, settings, threads);
-                           }});
+  return add_change(
+      site, {digest_of(settings.strength, settings.deposition, settings.smoothing,
+                       site.has("sea_level"), settings.sea_level.value_or(0), settings.seed),
+             erosion_bytes_per_cell(),
+             [settings](std::span<const Plane> inputs, const TerrainGrid& grid, int threads) {
+               return erode(inputs[0], grid, settings, threads);
+             }});
 }
 
 Channels lower_thermal(const Site& site) {
   const double angle = site.number("angle");
-  return add_change(site, {digest_of(angle), thermal_bytes_per_cell(),
-                           [angle](std::span<const Plane> inputs, const TerrainGrid& grid, int threads) {
-                             return thermal(inputs[0], grid, angle, threads);
-                           }});
+  return add_change(site,
+                    {digest_of(angle), thermal_bytes_per_cell(),
+                     [angle](std::span<const Plane> inputs, const TerrainGrid& grid, int threads) {
+                       return thermal(inputs[0], grid, angle, threads);
+                     }});
 }
 
 Channels lower_flow(const Site& site) {
@@ -142,13 +144,15 @@ Type type_of_weights(const Arguments& arguments) {
 Channels masks_of(const Site& site) {
   const Context& here = site.context;
   const bool supersampled = here.samples > 1 && here.is_aligned();
-  const Context context = supersampled ? plane_context(site, here.canvas->refined(here.samples)) : here;
+  const Context context =
+      supersampled ? plane_context(site, here.canvas->refined(here.samples)) : here;
   Channels masks;
   for (const Expr* mask : site.expr("masks").items) {
     masks.push_back(max(site.lowering.lower(*mask, context)[0], 0));
   }
   if (!supersampled) return masks;
-  return read_on_demand(site, here, {.grid = *here.canvas, .samples = here.samples, .inputs = masks},
+  return read_on_demand(site, here,
+                        {.grid = *here.canvas, .samples = here.samples, .inputs = masks},
                         Filter::nearest);
 }
 
@@ -177,7 +181,7 @@ std::vector<Node> terrain_nodes() {
            "suit any extent and any scale of height.",
            "erode(fbm(perlin(freq=2)), resolution=128)",
            {parameter("strength", Takes::real, "How long the rivers work.")
-                .within(0, 4)
+                .within(0, 2)
                 .defaults_to(defaults.strength),
             parameter("deposition", Takes::real, "How much settles in fans and valley floors.")
                 .within(0, 1)

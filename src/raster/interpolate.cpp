@@ -16,7 +16,8 @@ struct Footprint {
   /// As differences from the pixel itself, so that a flat plane comes through exactly.
   [[nodiscard]] float blend(float before, float at, float after, float beyond) const {
     if (weights[1] == 0) return at;
-    return at + (weights[0] * (before - at) + weights[1] * (after - at) + weights[2] * (beyond - at));
+    return at +
+           (weights[0] * (before - at) + weights[1] * (after - at) + weights[2] * (beyond - at));
   }
 };
 
@@ -27,7 +28,8 @@ Footprint footprint_at(double index, Filter filter) {
   auto pixel = static_cast<std::int64_t>(index);
   if (static_cast<double>(pixel) > index) --pixel;
   const float t =
-      static_cast<float>(static_cast<int>((index - static_cast<double>(pixel)) * 0x1p20)) * 0x1p-20F;
+      static_cast<float>(static_cast<int>((index - static_cast<double>(pixel)) * 0x1p20)) *
+      0x1p-20F;
   const float s = 1 - t;
   switch (filter) {
     case Filter::linear:
@@ -172,7 +174,8 @@ void interpolate(const PlaneLookup& lookup, const Block& block, const RectReader
 }
 
 void read_plane(const Plane& plane, std::array<int, 2> periods, const Rect& rect, MutableView out) {
-  const bool inside = rect.x >= 0 && rect.x + rect.width <= (periods[0] > 0 ? periods[0] : plane.width);
+  const bool inside =
+      rect.x >= 0 && rect.x + rect.width <= (periods[0] > 0 ? periods[0] : plane.width);
   for (int y = 0; y < rect.height; ++y) {
     const float* row = plane.row(pixel_for(rect.y + y, plane.height, periods[1]));
     if (inside) {
