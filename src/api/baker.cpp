@@ -169,8 +169,8 @@ void Baker::check_assertions() {
     const std::string message =
         fmt::format("assertion failed at seed {}{}{}", seed(),
                     assertion.message.empty() ? "" : ": ", assertion.message);
-    failures += (failures.empty() ? "" : "\n") +
-                diagnostic(assertion.span, "error", message, "as measured, " + found);
+    if (!failures.empty()) failures += '\n';
+    failures += diagnostic(assertion.span, "error", message, "as measured, " + found);
   }
   if (!failures.empty()) throw Error(ErrorKind::check_failed, failures);
 }
