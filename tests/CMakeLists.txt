@@ -7,6 +7,16 @@ target_compile_options(test_support PRIVATE -O0)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC Catch2::Catch2 texkiln_base)
 
+add_library(test_bake STATIC support/bake.cpp)
+texkiln_configure_target(test_bake)
+target_link_libraries(test_bake PUBLIC test_support texkiln_api)
+
+add_library(test_shell STATIC support/shell.cpp)
+texkiln_configure_target(test_shell)
+target_compile_definitions(test_shell PRIVATE TEXKILN_BINARY_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(test_shell PUBLIC test_support)
+add_dependencies(test_shell texkiln_cli)
+
 # Declares the tests of one folder as the program and the CTest test NAME_tests.
 #   texkiln_tests(NAME SOURCES file... LIBRARIES target...)
 function(texkiln_tests name)

@@ -1,0 +1,31 @@
+// Bakes preset text in memory.
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "texkiln/options.h"
+
+namespace texkiln::test {
+
+/// Canvas settings as their flags take them: {{"size", "64"}, {"wrap", "xy"}}.
+using Settings = std::map<std::string, std::string>;
+using Point = std::array<double, 4>;
+
+/// The first output.
+Image bake(std::string_view text, const Settings& canvas = {{"size", "32"}},
+           const RunOptions& run = {});
+
+/// As `texkiln sample` does: each point's channels, one point after another.
+std::vector<float> sample(std::string_view text, const std::vector<Point>& points,
+                          const Settings& canvas = {});
+
+/// Whether the sizes and every bit of every float agree.
+bool same_bits(const Image& a, const Image& b);
+
+Image crop(const Image& image, const Rect& rect);
+
+}  // namespace texkiln::test

@@ -1,0 +1,35 @@
+#include "support/shell.h"
+
+#include <sys/wait.h>
+
+#include <algorithm>
+
+namespace texkiln::test {
+
+Outcome Shell::run(const std::string& command, const std::string& input) const {
+  const TempFolder streams;
+  streams.write("in", input);
+  streams.write("script",
+                "PATH='" TEXKILN_BINARY_DIR "':$PATH\ncd '" + path().string() + "'\n" + command);
+  const std::string line = "cd '" + streams.path().string() + "' && bash script <in >out 2>err";
+  const int status = std::system(line.c_str());
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), streams.read("out"),
+          streams.read("err")};
+}
+
+std::string Shell::output_of(const std::string& command, const std::string& input) const {
+  const Outcome outcome = run(command, input);
+  if (outcome.status != 0) throw std::runtime_error(command + " failed:\n" + outcome.err);
+  return outcome.out;
+}
+
+std::vector<std::string> Shell::files() const {
+  std::vector<std::string> names;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(path())) {
+    if (!entry.is_directory()) names.push_back(entry.path().lexically_relative(path()));
+  }
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+}  // namespace texkiln::test
