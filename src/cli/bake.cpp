@@ -4,6 +4,9 @@
 #include "cli/json.h"
 #include "cli/progress_bar.h"
 #include "cli/shared_flags.h"
+#include "formats/output_file.h"
+#include "tools/depfile.h"
+#include "tools/side_file.h"
 
 namespace texkiln {
 namespace {
@@ -43,20 +46,40 @@ Json to_json(const Source& source, const Report& report) {
           {"warnings", report.warnings}};
 }
 
+/// Written, but not committed, before the bake, so that a path at fault is found at once.
+std::unique_ptr<OutputFile> prepare_depfile(const std::filesystem::path& path, const FilePlan& plan,
+                                            const Source& source) {
+  const std::vector<std::filesystem::path> targets = planned_paths(plan);
+  refuse_clash("--depfile", path, source.inputs(), "an input");
+  refuse_clash("--depfile", path, targets, "an output");
+  auto file = std::make_unique<OutputFile>(path, Delivery::on_commit);
+  file->write(depfile_text(targets, source.inputs()));
+  return file;
+}
+
 int run_bake(const CommandLine& line) {
   if (!line.has("--output"))
     throw bad_input("`bake` needs -o PATH: a file, a pattern or a folder/");
   RunOptions run = read_run_options(line);
   FileOptions files = read_file_options(line);
   files.statistics = line.has("--json");
-  if (files.path == "-" && line.has("--json")) {
-    throw bad_input("--json and -o - cannot both use standard output");
+  if (line.has("--json") && (files.path == "-" || line.text("--depfile") == "-")) {
+    throw bad_input("--json and {} - cannot both use standard output",
+                    files.path == "-" ? "-o" : "--depfile");
+  }
+  if (files.path == "-" && line.has("--depfile")) {
+    throw bad_input("--depfile names the files that are written, so it cannot go with -o -");
   }
   const std::unique_ptr<Source> source = read_source(line);
+  std::unique_ptr<OutputFile> depfile;
+  if (line.has("--depfile")) {
+    depfile = prepare_depfile(line.text("--depfile"), FilePlan(*source, files, run, {}), *source);
+  }
 
   ProgressBar bar(run, line.has("--quiet"));
   const Report report = bake_files(*source, files, run);
   bar.clear();
+  if (depfile) depfile->commit();
   for (const std::string& warning : report.warnings) print_message(warning);
   if (line.has("--json")) print_json(to_json(*source, report));
   return 0;
@@ -74,6 +97,7 @@ Command bake_command() {
         {},
         "-o"},
        {"--skip-existing", "", "Leaves out each tile and seed whose files are all there."},
+       {"--depfile", "FILE", "Lists the presets and images that were read, for Make or Ninja."},
        {"--strict", "", "A warning exits 1 and writes nothing."},
        {"--json", "", "Reports each file's size, range, statistics and pixel hash."}}};
   return {"bake",

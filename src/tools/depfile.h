@@ -1,0 +1,15 @@
+// The dependency file that tells Make and Ninja what a bake read.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace texkiln {
+
+/// One rule that makes `targets` depend on `inputs`, then an empty rule for each input, so that
+/// Make goes on when one has been deleted. Refuses a path that the two would not read alike.
+std::string depfile_text(const std::vector<std::filesystem::path>& targets,
+                         const std::vector<std::filesystem::path>& inputs);
+
+}  // namespace texkiln

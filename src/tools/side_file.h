@@ -1,0 +1,20 @@
+// Guards for the files that a command writes beside its results: depfiles, reports and heat maps.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+#include "api/file_plan.h"
+
+namespace texkiln {
+
+/// Every file that this run writes or finds already there, once each, in the order of baking.
+std::vector<std::filesystem::path> planned_paths(const FilePlan& plan);
+
+/// Refuses a `path`, given to `flag`, that is empty or leads to one of `others`, whether or not
+/// they exist yet. `role` says what those are, as in "an input".
+void refuse_clash(std::string_view flag, const std::filesystem::path& path,
+                  const std::vector<std::filesystem::path>& others, std::string_view role);
+
+}  // namespace texkiln
