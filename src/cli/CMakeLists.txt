@@ -8,6 +8,7 @@ add_executable(texkiln_cli
   nodes.cpp
   parse.cpp
   presets.cpp
+  preview.cpp
   progress_bar.cpp
   sample.cpp
   shared_flags.cpp

@@ -7,11 +7,13 @@ Command bake_command();
 Command explain_command();
 Command nodes_command();
 Command presets_command();
+Command preview_command();
 Command sample_command();
 
 const std::vector<Command>& commands() {
   static const std::vector<Command> all = {
-      bake_command(), sample_command(), explain_command(), nodes_command(), presets_command(),
+      bake_command(),    sample_command(), preview_command(),
+      explain_command(), nodes_command(),  presets_command(),
   };
   return all;
 }
