@@ -132,17 +132,13 @@ std::vector<float> Engine::evaluate_uniform(std::span<const Value> values) {
 }
 
 std::vector<std::vector<float>> Engine::run_to_memory(Pass pass) {
-  double bytes = 0;
-  for (PassOutput& output : pass.outputs) {
-    output.layout = MemorySink(pass.width(), static_cast<int>(output.channels.size()), {}).layout();
-    bytes += pass.pixels() * static_cast<double>(output.layout.pixel_bytes);
-  }
+  const double bytes = pass.pixels() * static_cast<double>(pass.values().size() * sizeof(float));
   const Schedule schedule = prepare(pass, bytes);
   std::vector<std::vector<float>> pictures;
   std::deque<MemorySink> sinks;
   for (PassOutput& output : pass.outputs) {
     pictures.emplace_back(pass.width() * pass.height() * output.channels.size());
-    output.sink = &sinks.emplace_back(pass.width(), output.channels.size(), pictures.back());
+    output.sink = &sinks.emplace_back(pass.window, output.channels.size(), pictures.back());
   }
   run(pass, schedule);
   return pictures;
@@ -200,7 +196,7 @@ void Engine::compute_whole(const Stage& stage) {
   for (const Value input : stage.inputs) {
     inputs.emplace_back(pass.window.width, pass.window.height);
     pass.outputs.push_back(
-        input_of(stage, input, sinks.emplace_back(pass.width(), 1, inputs.back().values)));
+        input_of(stage, input, sinks.emplace_back(pass.window, 1, inputs.back().values)));
   }
   run_stage(pass, stage);
   finish(stage, stage.process(inputs, options_.threads));

@@ -13,42 +13,46 @@ struct RowSummary {
   Digest digest;
 };
 
-}  // namespace
-
-BandLayout FloatSink::layout() const {
-  return {.pixel_bytes = channels_ * sizeof(float), .band_rows = 16};
-}
-
-std::int64_t FloatSink::pack(const FloatTile& tile, std::uint8_t* rows,
-                             std::ptrdiff_t row_bytes) const {
+void interleave(const FloatTile& tile, int channels, MutableView out) {
   for (int y = 0; y < tile.height; ++y) {
-    auto* to = reinterpret_cast<float*>(rows + y * row_bytes);
-    if (channels_ == 1) {
+    float* to = out.row(y);
+    if (channels == 1) {
       std::copy_n(tile.channels[0].row(y), tile.width, to);
       continue;
     }
-    for (int c = 0; c < channels_; ++c) {
+    for (int c = 0; c < channels; ++c) {
       const float* from = tile.channels[c].row(y);
-      for (int x = 0; x < tile.width; ++x) to[x * channels_ + c] = from[x];
+      for (int x = 0; x < tile.width; ++x) to[x * channels + c] = from[x];
     }
   }
+}
+
+}  // namespace
+
+std::int64_t MemorySink::pack(const FloatTile& tile, std::uint8_t* /*rows*/, std::ptrdiff_t /*row_bytes*/) const {
+  const MutableView all{samples_.data(), std::ptrdiff_t{window_.width} * channels_};
+  interleave(tile, channels_,
+             all.moved((tile.x - window_.x) * channels_, tile.z * window_.height + tile.y - window_.y));
   return 0;
 }
 
-void MemorySink::encode(const Band& band, EncodedBand& /*encoded*/) const {
-  std::copy_n(row_of(band, 0).data(), band.row_count * row_floats(),
-              &samples_[band.first_row * row_floats()]);
+BandLayout SummarySink::layout() const { return {.pixel_bytes = channels_ * sizeof(float), .band_rows = 16}; }
+
+std::int64_t SummarySink::pack(const FloatTile& tile, std::uint8_t* rows, std::ptrdiff_t row_bytes) const {
+  interleave(tile, channels_, {reinterpret_cast<float*>(rows), row_bytes / std::ptrdiff_t{sizeof(float)}});
+  return 0;
 }
 
 void SummarySink::encode(const Band& band, EncodedBand& encoded) const {
   encoded.bytes.resize(band.row_count * sizeof(RowSummary));
-  std::vector<float> canonical(with_digest_ ? row_floats() : 0);
+  const std::size_t row_floats = width_ * channels_;
+  std::vector<float> canonical(with_digest_ ? row_floats : 0);
   for (int y = 0; y < band.row_count; ++y) {
-    const std::span<const float> row = row_of(band, y);
+    const std::span row(reinterpret_cast<const float*>(band.rows) + y * row_floats, row_floats);
     RowSummary summary;
-    for (int c = 0; c < channels(); ++c) {
+    for (int c = 0; c < channels_; ++c) {
       double sum = 0;
-      for (std::size_t i = c; i < row.size(); i += channels()) sum += row[i];
+      for (std::size_t i = c; i < row.size(); i += channels_) sum += row[i];
       summary.sums[c] = sum;
     }
     if (with_digest_) {
@@ -65,9 +69,9 @@ void SummarySink::write(const EncodedBand& encoded) {
   for (int y = 0; y < encoded.row_count; ++y) {
     RowSummary summary;
     std::memcpy(&summary, &encoded.bytes[y * sizeof summary], sizeof summary);
-    for (int c = 0; c < channels(); ++c) sums_[c] += summary.sums[c];
+    for (int c = 0; c < channels_; ++c) sums_[c] += summary.sums[c];
     digest_.add(summary.digest);
-    pixels_ += static_cast<double>(row_floats()) / channels();
+    pixels_ += static_cast<double>(width_);
   }
 }
 

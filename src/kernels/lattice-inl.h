@@ -168,6 +168,17 @@ HWY_INLINE void gradient_of(Bits hash, Floats (&gradient)[Dims]) {
 }
 
 template <int Dims>
+HWY_INLINE void simplex_gradient(const SimplexNoise& noise, Bits hash, Floats (&gradient)[Dims]) {
+  if (Dims != 2 || !noise.grid8) return gradient_of<Dims>(hash, gradient);
+  // Going round the square, y is x a quarter turn later.
+  static constexpr float kSquare[16] = {1, 1, 0, -1, -1, -1, 0, 1};
+  TEXKILN_UNROLL
+  for (int a = 0; a < Dims; ++a) {
+    gradient[a] = look_up(kSquare, (hn::ShiftRight<29>(hash) + splat_bits(2 * a)) & splat_bits(7));
+  }
+}
+
+template <int Dims>
 HWY_INLINE Floats dot(const Floats (&a)[Dims], const Floats (&b)[Dims]) {
   Floats sum = a[0] * b[0];
   TEXKILN_UNROLL

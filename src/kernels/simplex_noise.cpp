@@ -142,17 +142,7 @@ HWY_INLINE Vertex<Dims> find_vertex(const SimplexNoise& noise, const Lattice& la
   TEXKILN_UNROLL
   for (int a = 0; a < Dims; ++a) point[a] += keys[a];
 
-  const Bits hash = hash_cell(lattice, point, 2);
-  if (Dims == 2 && noise.grid8) {
-    static constexpr float kSquare[16] = {1, 1, 0, -1, -1, -1, 0, 1};
-    const Bits around = hn::ShiftRight<29>(hash);
-    TEXKILN_UNROLL
-    for (int a = 0; a < Dims; ++a) {
-      vertex.gradient[a] = look_up(kSquare, (around + splat_bits(2 * a)) & splat_bits(7));
-    }
-  } else {
-    gradient_of<Dims>(hash, vertex.gradient);
-  }
+  simplex_gradient(noise, hash_cell(lattice, point, 2), vertex.gradient);
   return vertex;
 }
 

@@ -77,6 +77,8 @@ HWY_NOINLINE void search_outwards(const WorleyNoise& noise, const Lattice& latti
   }
 }
 
+constexpr int kWidestPatch = 128;
+
 struct Patch {
   int left, top, right, bottom;
 };
@@ -138,7 +140,51 @@ class Shortlist {
     }
   }
 
+  /// The Euclidean f1 of a lattice that is_grid(), by the arithmetic of `search`, but with each
+  /// point's squared offsets worked out once for a column and once for a row.
+  void nearest_on_grid(const NoiseBlock block, const Patch patch) const {
+    constexpr int kRows = 8;
+    const auto square = [&](int i, int a, Bits cell, Floats fraction) HWY_ATTR {
+      const Floats offset = (splat(steps_[a][i]) - to_float(cell - splat_bits(origin_[a]))) +
+                            (splat(points_[a][i]) - fraction);
+      return offset * offset;
+    };
+    float row_squares[kMostOnGrid][kWidestPatch];
+    for (int i = 0; i < count_; ++i) {
+      for (int y = patch.top; y < padded_width(patch.bottom); y += kLanes) {
+        store(square(i, 1, load(block.terms[1].row_cells + y), load(block.terms[1].row_fractions + y)),
+              row_squares[i] + (y - patch.top));
+      }
+    }
+    for (int x = patch.left; x < patch.right; x += kLanes) {
+      const Place<Dims> place = locate<Dims>(block, x, patch.top);
+      Floats squares[kMostOnGrid][Dims];
+      for (int i = 0; i < count_; ++i) {
+        for (int a = 0; a < Dims; a += 2) squares[i][a] = square(i, a, place.cell[a], place.fraction[a]);
+      }
+      for (int y = patch.top; y < patch.bottom; y += kRows) {
+        Floats nearest[kRows];
+        TEXKILN_UNROLL
+        for (int r = 0; r < kRows; ++r) nearest[r] = splat(kInfinity);
+        for (int i = 0; i < count_; ++i) {
+          TEXKILN_UNROLL
+          for (int r = 0; r < kRows; ++r) {
+            Floats sum = squares[i][0] + splat(row_squares[i][y - patch.top + r]);
+            if constexpr (Dims == 3) sum += squares[i][2];
+            nearest[r] = hn::Min(nearest[r], sum);
+          }
+        }
+        TEXKILN_UNROLL
+        for (int r = 0; r < kRows; ++r) {
+          if (y + r < patch.bottom) emit(block, x, y + r, hn::Sqrt(nearest[r]));
+        }
+      }
+    }
+  }
+  [[nodiscard]] bool is_short() const { return count_ <= kMostOnGrid; }
+
  private:
+  static constexpr int kMostOnGrid = 24;
   static constexpr int kMargin = 2;  ///< Cells listed beyond those of the patch.
   static constexpr float kWidest = 1.9F;
   static constexpr int kCapacity = padded_width(Dims == 2 ? 7 * 7 : 7 * 7 * 7);
@@ -248,7 +294,7 @@ int patch_edge(const NoiseBlock& noise_block) {
   }
   if (cells_per_pixel * kRowPadding > 1.5) return 0;
   int edge = kRowPadding;
-  while (edge < 128 && edge * cells_per_pixel < 0.25) edge *= 2;
+  while (edge < kWidestPatch && edge * cells_per_pixel < 0.25) edge *= 2;
   return edge;
 }
 
@@ -280,13 +326,15 @@ void evaluate(const WorleyNoise& noise, const NoiseBlock& block) {
   const int height = block.block.height;
   const int edge = patch_edge(block);
   const int stride = edge != 0 ? edge : std::max(width, height);
+  const bool separable = noise.feature == Feature::f1 && noise.metric == Metric::euclidean &&
+ block.lattice->is_grid();
   Shortlist<Dims> shortlist;
   for (int top = 0; top < height; top += stride) {
     for (int left = 0; left < width; left += stride) {
       const Patch patch{left, top, std::min(left + stride, width), std::min(top + stride, height)};
       const bool listed = edge != 0 && shortlist.build(noise, block, patch, Visitor::kPointsNeeded);
-      evaluate_patch<Dims, Visitor>(noise, *block.lattice, block, patch,
-                                    listed ? &shortlist : nullptr);
+if (listed && separable && shortlist.is_short()) { shortlist.nearest_on_grid(block, patch); } else {
+ evaluate_patch<Dims, Visitor>(noise, *block.lattice, block, patch, listed ? &shortlist : nullptr);}
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <memory>
 #include <numeric>
 
+#include "kernels/simplex_grid.h"
 #include "nodes/lattice.h"
 #include "nodes/registry.h"
 
@@ -140,6 +141,18 @@ void skew(std::vector<Coordinate>& axes) {
   for (Coordinate& axis : axes) axis = axis + share;
 }
 
+/// Whether the lattice lines up with the pixels, and its cells are wide.
+bool suits_grid_simplex(const Site& site, const std::vector<Linear>& axes) {
+  const Grid* grid = site.context.grid;
+  if (grid == nullptr || axes.size() != 2 || axes[0].rest || axes[1].rest) return false;
+  const auto& across = axes[0].map.slope;
+  const auto& down = axes[1].map.slope;
+  const double cells_per_pixel =
+      std::max(std::abs(across[0]) * grid->x.pitch(), std::abs(down[1]) * grid->y.pitch());
+  return across[0] != 0 && across[1] == 0 && down[0] == 0 &&
+         cells_per_pixel * kNarrowestGridSimplexCell <= 1;
+}
+
 Channels lower_simplex(const Site& site, bool smooth) {
   const int dims = dims_of(site);
   const double frequency = frequency_of(site);
@@ -156,6 +169,7 @@ Channels lower_simplex(const Site& site, bool smooth) {
   };
   noise.rectangular =
       site.context.wraps && dims < 4 && std::any_of(axes.begin(), axes.end(), drifts);
+  const bool on_grid = !noise.derivative && suits_grid_simplex(site, axes);
   FitRules rules;
   if (dims == 4) {
     rules.refusal = "the 4D simplex lattice never repeats along an axis";
@@ -169,7 +183,7 @@ Channels lower_simplex(const Site& site, bool smooth) {
       direction[a] /= rules.cell_sizes[a];
     }
   }
-  if (!noise.rectangular) {
+  if (!noise.rectangular && !on_grid) {
     skew(axes);
     skew(direction);
   }
@@ -179,14 +193,14 @@ Channels lower_simplex(const Site& site, bool smooth) {
                       : noise.grid8 ? kGrid8Peak
                                     : kSimplexPeaks[dims - 2];
   noise.scale = static_cast<float>(1 / peak);
-  Digest digest = digest_of("simplex", smooth, noise.grid8, noise.rectangular, noise.derivative);
+  Digest digest = digest_of("simplex", smooth, noise.grid8, noise.rectangular, noise.derivative, on_grid);
   for (int a = 0; a < dims; ++a) {
     noise.direction[a] = static_cast<float>(direction[a] * lattice.factors[a]);
     digest.add(noise.direction[a]);
   }
   return {add_noise(
       site, lattice,
-      {digest, [noise](Simd simd, const NoiseBlock& block) { simplex_noise(simd, noise, block); },
+      {digest, [noise, on_grid](Simd simd, const NoiseBlock& block) { (on_grid ? grid_simplex_noise : simplex_noise)(simd, noise, block); },
        noise_seed(site, site.call().node->name), cell_size(site, dims, frequency), true})};
 }
 

@@ -1,0 +1,250 @@
+// Measures texkiln beside its peers in one run, and prints the ratios. docs/performance.md gives the
+// method. Usage: texkiln_bench SCRATCH_FOLDER [PEER_COMMAND]
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <map>
+
+#include "api/bake_files.h"
+#include "base/number.h"
+#include "engine/sinks.h"
+#include "peers.h"
+
+namespace texkiln::bench {
+namespace {
+
+constexpr int kSize = 4096;
+constexpr double kMegapixels = kSize * kSize / 1e6;
+constexpr const char* kHeightmap = "fbm(perlin(),octaves=8)";
+
+struct Work {
+  std::string_view name;
+  std::string_view expression;
+  std::string_view wrap = "none";
+};
+
+constexpr std::array<Work, 7> kWorks = {{
+    {"perlin", kHeightmap},
+    {"perlin3d", "fbm(perlin(dims=3), octaves=8)"},
+    {"seamless", kHeightmap, "xy"},
+    {"simplex", "fbm(simplex(), octaves=8)"},
+    {"worley", "worley()"},
+    {"warp2", "fbm(perlin(), octaves=8) |> warp(by=fbm(perlin(), octaves=8), amount=0.1)"},
+    {"warp1", "fbm(perlin(), octaves=8) |> warp(by=perlin(), amount=0.1)"},
+}};
+
+/// The shortest of several runs, in seconds.
+double best_of(int runs, const std::function<void()>& work) {
+  std::chrono::duration<double> best(1e9);
+  for (int run = 0; run < runs; ++run) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    best = std::min<std::chrono::duration<double>>(best, std::chrono::steady_clock::now() - start);
+  }
+  return best.count();
+}
+
+/// A work, ready to run on one thread.
+struct Job {
+  Job(const Work& work, Simd simd) {
+    source.load_text(work.expression, "<bench>");
+    source.set_canvas("size", std::to_string(kSize));
+    source.set_canvas("wrap", work.wrap);
+    baker.emplace(source.graph(), EngineOptions{.simd = simd});
+  }
+
+  void run(BandSink& sink) {
+    PassOutput output = baker->lower(source.graph().outputs[0]);
+    output.layout = sink.layout();
+    output.sink = &sink;
+    baker->engine().run(baker->pass({output}));
+  }
+
+  Source source;
+  std::optional<Baker> baker;
+};
+
+/// Megapixels a second into memory that is already there, as the peers are measured.
+double texkiln_rate(const Work& work, Simd simd, std::span<float> pixels) {
+  MemorySink sink({0, 0, kSize, kSize}, 1, pixels);
+  return kMegapixels / best_of(5, [&] { Job(work, simd).run(sink); });
+}
+
+/// These peers are slow, so they do every 32nd row.
+double point_rate(const PointNoise& noise, std::span<float> pixels) {
+  if (!noise) return 0;
+  constexpr int kSkip = 32;
+  return kMegapixels / kSkip / best_of(2, [&] {
+           for (int i = 0; i < kSize * kSize / kSkip; ++i) {
+             const int row = i / kSize * kSkip;
+             pixels[i] = noise(static_cast<float>(i % kSize) * (4.0F / kSize),
+                               static_cast<float>(row) * (4.0F / kSize));
+           }
+         });
+}
+
+/// The "NAME MEGAPIXELS_A_SECOND" lines that a command prints.
+std::map<std::string, double, std::less<>> peer_rates(const std::string& command) {
+  std::map<std::string, double, std::less<>> rates;
+  if (command.empty()) return rates;
+  std::FILE* pipe = popen(command.c_str(), "r");
+  std::array<char, 256> line{};
+  while (pipe != nullptr && std::fgets(line.data(), line.size(), pipe) != nullptr) {
+    const std::vector<std::string_view> words = split(trim(line.data()), " ");
+    rates[std::string(words.front())] = parse_real(words.back()).value_or(0);
+  }
+  if (pipe == nullptr || pclose(pipe) != 0) throw std::runtime_error(command + " failed");
+  return rates;
+}
+
+struct Cost {
+  double seconds = 1e9;
+  double peak_mib = 0;
+};
+
+/// The program from start to exit. `file`, if there is one, is removed before each run.
+Cost run_program(int runs, const std::string& arguments, const std::string& file = "") {
+  std::vector<std::string> words = {TEXKILN_PROGRAM, "bake"};
+  for (const std::string_view word : split(arguments, " ")) words.emplace_back(word);
+  words.insert(words.end(), {"-o", file.empty() ? "/dev/null" : file});
+  std::vector<char*> argv(words.size() + 1);
+  std::transform(words.begin(), words.end(), argv.begin(), [](std::string& word) { return word.data(); });
+  Cost cost;
+  for (int run = 0; run < runs; ++run) {
+    if (!file.empty()) std::filesystem::remove_all(file);
+    cost.seconds = std::min(cost.seconds, best_of(1, [&] {
+      pid_t child = 0;
+      int status = posix_spawn(&child, argv[0], nullptr, nullptr, argv.data(), environ);
+      rusage usage{};
+      if (status != 0 || wait4(child, &status, 0, &usage) != child || status != 0) {
+        throw std::runtime_error("texkiln bake " + arguments + " failed");
+      }
+      cost.peak_mib = static_cast<double>(usage.ru_maxrss) / 1024;
+    }));
+  }
+  return cost;
+}
+
+/// Times the one step of a sink that threads cannot share.
+class TimedSink : public BandSink {
+ public:
+  explicit TimedSink(BandSink& inner) : inner_(inner) {}
+  [[nodiscard]] BandLayout layout() const override { return inner_.layout(); }
+  std::int64_t pack(const FloatTile& tile, std::uint8_t* rows, std::ptrdiff_t bytes) const override {
+    return inner_.pack(tile, rows, bytes);
+  }
+  void encode(const Band& band, EncodedBand& encoded) const override { inner_.encode(band, encoded); }
+  void write(const EncodedBand& encoded) override { seconds += best_of(1, [&] { inner_.write(encoded); }); }
+  void finish() override { inner_.finish(); }
+
+  double seconds = 0;
+
+ private:
+  BandSink& inner_;
+};
+
+double serial_share() {
+  double share = 1;
+  for (int run = 0; run < 5; ++run) {
+    OutputFile file("serial.png");
+    const auto writer = make_writer(
+        {.width = kSize, .height = kSize, .bits = 16, .low = -1, .simd = choose_simd()}, file);
+    TimedSink sink(*writer);
+    const double all = best_of(1, [&] { Job(kWorks[0], choose_simd()).run(sink); });
+    share = std::min(share, sink.seconds / all);
+  }
+  return share;
+}
+
+std::string beside(double ours, double theirs) {
+  return theirs > 0 ? fmt::format("{:.1f} ({:.1f}x)", theirs, ours / theirs) : "-";
+}
+
+/// Returns the seconds that the fastest peer takes for the heightmap's noise.
+double bench_noise(const std::string& peer_command, std::span<float> pixels) {
+  const auto peer = peer_rates(peer_command);
+  const Simd best = choose_simd();
+  const bool also_avx2 = best == Simd::avx512;
+  fmt::print("Noise at {0}x{0}, one thread, {1}: megapixels a second (texkiln's lead)\n", kSize, name_of(best));
+  constexpr const char* kRow = "  {:<10}{:>9}{:>18}{:>18}{:>18}{:>15}\n";
+  fmt::print(kRow, "", "texkiln", "peer command", "stb_perlin", "libnoise", also_avx2 ? "texkiln AVX2" : "");
+  double fastest_peer = 0;
+  for (const Work& work : kWorks) {
+    const double ours = texkiln_rate(work, best, pixels);
+    const std::array theirs = {peer.contains(work.name) ? peer.find(work.name)->second : 0,
+                               point_rate(stb_noise(work.name), pixels),
+                               point_rate(libnoise_noise(work.name), pixels)};
+    fmt::print(kRow, work.name, fmt::format("{:.0f}", ours), beside(ours, theirs[0]), beside(ours, theirs[1]),
+               beside(ours, theirs[2]),
+               also_avx2 ? fmt::format("{:.0f}", texkiln_rate(work, Simd::avx2, pixels)) : "");
+    if (work.name == "perlin") fastest_peer = *std::max_element(theirs.begin(), theirs.end());
+  }
+  return kMegapixels / fastest_peer;
+}
+
+void bench_commands(double noise_seconds, double libpng_seconds) {
+  const auto row = [](std::string_view what, const Cost& cost, const std::string& verdict) {
+    fmt::print("  {:<44}{:>9.3f} s  {}\n", what, cost.seconds, verdict);
+  };
+  const auto size_ratio = [](const char* file) {
+    return static_cast<double>(std::filesystem::file_size(file)) /
+           static_cast<double>(std::filesystem::file_size("libpng.png"));
+  };
+  const auto heightmap = [](int size, int threads, std::string_view more = "") {
+    return fmt::format("-e {} --format png --size {} --threads {}{}", kHeightmap, size, threads, more);
+  };
+  const auto of_libpng = [&](const Cost& cost) {
+    return fmt::format("{:.2f} of libpng's time", cost.seconds / libpng_seconds);
+  };
+
+  fmt::print("\nWhole commands\n");
+  row("libpng's defaults on the heightmap", {libpng_seconds}, "");
+  const Cost one = run_program(9, heightmap(kSize, 1), "fast.png");
+  row("heightmap, one thread", one,
+      fmt::format("{:.1f}x the fastest peer with libpng; file {:.3f}x",
+                  (noise_seconds + libpng_seconds) / one.seconds, size_ratio("fast.png")));
+  const Cost two = run_program(9, heightmap(kSize, 2), "fast.png");
+  row("heightmap, two threads", two,
+      fmt::format("{:.2f}x one thread; the ordered write is {:.1f}% of one thread's work",
+                  one.seconds / two.seconds, 100 * serial_share()));
+  const Cost small = run_program(1, heightmap(kSize, 2, " --compress small"), "small.png");
+  row("--compress small, two threads", small, fmt::format("{}; file {:.3f}x", of_libpng(small), size_ratio("small.png")));
+  row("64x64", run_program(20, heightmap(64, 2), "tiny.png"), "");
+  const Cost large = run_program(2, heightmap(4 * kSize, 1), "large.png");
+  row("16384x16384, one thread", large, fmt::format("{:.2f} of the time a pixel at 4096", large.seconds / 16 / one.seconds));
+
+  const Cost erosion = run_program(2, "-e erode(fbm(perlin(),octaves=8),resolution=1024) --format r32 --threads 2");
+  row("erosion at 1024x1024, two threads", erosion, of_libpng(erosion));
+  for (const char* preset : {"marble", "wood", "terrain"}) {
+    const Cost cost = run_program(3, fmt::format("{} --size 2048 --threads 2", preset), "set/");
+    row(fmt::format("{} set at 2048, two threads", preset), cost, of_libpng(cost));
+  }
+}
+
+}  // namespace
+}  // namespace texkiln::bench
+
+int main(int argc, char** argv) try {
+  using namespace texkiln::bench;
+  if (argc < 2) throw std::runtime_error("usage: texkiln_bench SCRATCH_FOLDER [PEER_COMMAND]");
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  std::filesystem::current_path(argv[1]);
+  // First, since a child's peak memory counts what its parent held when it was started.
+  const Cost huge = run_program(1, fmt::format("-e {} --format png --size 65536 --threads 2", kHeightmap));
+  fmt::print("65536x65536 PNG, two threads: {:.1f} s in {:.0f} MiB\n\n", huge.seconds, huge.peak_mib);
+
+  std::vector<float> pixels(kSize * kSize);
+  const double noise_seconds = bench_noise(argc > 2 ? argv[2] : "", pixels);
+  texkiln_rate(kWorks[0], texkiln::choose_simd(), pixels);
+  bench_commands(noise_seconds, best_of(2, [&] { write_with_libpng(pixels, kSize, "libpng.png"); }));
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}
