@@ -3,6 +3,7 @@ project(texkiln VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "Texture and heightmap baker with the same pixels everywhere")
 
 option(TEXKILN_TESTS "Build the tests" OFF)
+option(TEXKILN_BENCH "Build the benchmark" OFF)
 option(TEXKILN_WERROR "Treat compiler warnings as errors" OFF)
 option(TEXKILN_CORE_ONLY "Build only the parts that need no image library (for cross builds)" OFF)
 
@@ -23,6 +24,9 @@ if(NOT TEXKILN_CORE_ONLY)
   endforeach()
 endif()
 
+if(TEXKILN_BENCH)
+  add_subdirectory(bench)
+endif()
 if(TEXKILN_TESTS)
   enable_testing()
   add_subdirectory(tests)

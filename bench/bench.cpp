@@ -1,5 +1,5 @@
-// Measures texkiln beside its peers in one run, and prints the ratios. docs/performance.md gives the
-// method. Usage: texkiln_bench SCRATCH_FOLDER [PEER_COMMAND]
+// Measures texkiln beside its peers in one run, and prints the ratios. docs/performance.md gives
+// the method. Usage: texkiln_bench SCRATCH_FOLDER [PEER_COMMAND]
 #include <fmt/core.h>
 #include <spawn.h>
 #include <sys/resource.h>
@@ -114,19 +114,21 @@ Cost run_program(int runs, const std::string& arguments, const std::string& file
   for (const std::string_view word : split(arguments, " ")) words.emplace_back(word);
   words.insert(words.end(), {"-o", file.empty() ? "/dev/null" : file});
   std::vector<char*> argv(words.size() + 1);
-  std::transform(words.begin(), words.end(), argv.begin(), [](std::string& word) { return word.data(); });
+  std::transform(words.begin(), words.end(), argv.begin(),
+                 [](std::string& word) { return word.data(); });
   Cost cost;
   for (int run = 0; run < runs; ++run) {
     if (!file.empty()) std::filesystem::remove_all(file);
-    cost.seconds = std::min(cost.seconds, best_of(1, [&] {
-      pid_t child = 0;
-      int status = posix_spawn(&child, argv[0], nullptr, nullptr, argv.data(), environ);
-      rusage usage{};
-      if (status != 0 || wait4(child, &status, 0, &usage) != child || status != 0) {
-        throw std::runtime_error("texkiln bake " + arguments + " failed");
-      }
-      cost.peak_mib = static_cast<double>(usage.ru_maxrss) / 1024;
-    }));
+    cost.seconds = std::min(
+        cost.seconds, best_of(1, [&] {
+          pid_t child = 0;
+          int status = posix_spawn(&child, argv[0], nullptr, nullptr, argv.data(), environ);
+          rusage usage{};
+          if (status != 0 || wait4(child, &status, 0, &usage) != child || status != 0) {
+            throw std::runtime_error("texkiln bake " + arguments + " failed");
+          }
+          cost.peak_mib = static_cast<double>(usage.ru_maxrss) / 1024;
+        }));
   }
   return cost;
 }
@@ -136,11 +138,16 @@ class TimedSink : public BandSink {
  public:
   explicit TimedSink(BandSink& inner) : inner_(inner) {}
   [[nodiscard]] BandLayout layout() const override { return inner_.layout(); }
-  std::int64_t pack(const FloatTile& tile, std::uint8_t* rows, std::ptrdiff_t bytes) const override {
+  std::int64_t pack(const FloatTile& tile, std::uint8_t* rows,
+                    std::ptrdiff_t bytes) const override {
     return inner_.pack(tile, rows, bytes);
   }
-  void encode(const Band& band, EncodedBand& encoded) const override { inner_.encode(band, encoded); }
-  void write(const EncodedBand& encoded) override { seconds += best_of(1, [&] { inner_.write(encoded); }); }
+  void encode(const Band& band, EncodedBand& encoded) const override {
+    inner_.encode(band, encoded);
+  }
+  void write(const EncodedBand& encoded) override {
+    seconds += best_of(1, [&] { inner_.write(encoded); });
+  }
   void finish() override { inner_.finish(); }
 
   double seconds = 0;
@@ -171,17 +178,19 @@ double bench_noise(const std::string& peer_command, std::span<float> pixels) {
   const auto peer = peer_rates(peer_command);
   const Simd best = choose_simd();
   const bool also_avx2 = best == Simd::avx512;
-  fmt::print("Noise at {0}x{0}, one thread, {1}: megapixels a second (texkiln's lead)\n", kSize, name_of(best));
+  fmt::print("Noise at {0}x{0}, one thread, {1}: megapixels a second (texkiln's lead)\n", kSize,
+             name_of(best));
   constexpr const char* kRow = "  {:<10}{:>9}{:>18}{:>18}{:>18}{:>15}\n";
-  fmt::print(kRow, "", "texkiln", "peer command", "stb_perlin", "libnoise", also_avx2 ? "texkiln AVX2" : "");
+  fmt::print(kRow, "", "texkiln", "peer command", "stb_perlin", "libnoise",
+             also_avx2 ? "texkiln AVX2" : "");
   double fastest_peer = 0;
   for (const Work& work : kWorks) {
     const double ours = texkiln_rate(work, best, pixels);
     const std::array theirs = {peer.contains(work.name) ? peer.find(work.name)->second : 0,
                                point_rate(stb_noise(work.name), pixels),
                                point_rate(libnoise_noise(work.name), pixels)};
-    fmt::print(kRow, work.name, fmt::format("{:.0f}", ours), beside(ours, theirs[0]), beside(ours, theirs[1]),
-               beside(ours, theirs[2]),
+    fmt::print(kRow, work.name, fmt::format("{:.0f}", ours), beside(ours, theirs[0]),
+               beside(ours, theirs[1]), beside(ours, theirs[2]),
                also_avx2 ? fmt::format("{:.0f}", texkiln_rate(work, Simd::avx2, pixels)) : "");
     if (work.name == "perlin") fastest_peer = *std::max_element(theirs.begin(), theirs.end());
   }
@@ -197,7 +206,8 @@ void bench_commands(double noise_seconds, double libpng_seconds) {
            static_cast<double>(std::filesystem::file_size("libpng.png"));
   };
   const auto heightmap = [](int size, int threads, std::string_view more = "") {
-    return fmt::format("-e {} --format png --size {} --threads {}{}", kHeightmap, size, threads, more);
+    return fmt::format("-e {} --format png --size {} --threads {}{}", kHeightmap, size, threads,
+                       more);
   };
   const auto of_libpng = [&](const Cost& cost) {
     return fmt::format("{:.2f} of libpng's time", cost.seconds / libpng_seconds);
@@ -214,12 +224,15 @@ void bench_commands(double noise_seconds, double libpng_seconds) {
       fmt::format("{:.2f}x one thread; the ordered write is {:.1f}% of one thread's work",
                   one.seconds / two.seconds, 100 * serial_share()));
   const Cost small = run_program(1, heightmap(kSize, 2, " --compress small"), "small.png");
-  row("--compress small, two threads", small, fmt::format("{}; file {:.3f}x", of_libpng(small), size_ratio("small.png")));
+  row("--compress small, two threads", small,
+      fmt::format("{}; file {:.3f}x", of_libpng(small), size_ratio("small.png")));
   row("64x64", run_program(20, heightmap(64, 2), "tiny.png"), "");
   const Cost large = run_program(2, heightmap(4 * kSize, 1), "large.png");
-  row("16384x16384, one thread", large, fmt::format("{:.2f} of the time a pixel at 4096", large.seconds / 16 / one.seconds));
+  row("16384x16384, one thread", large,
+      fmt::format("{:.2f} of the time a pixel at 4096", large.seconds / 16 / one.seconds));
 
-  const Cost erosion = run_program(2, "-e erode(fbm(perlin(),octaves=8),resolution=1024) --format r32 --threads 2");
+  const Cost erosion =
+      run_program(2, "-e erode(fbm(perlin(),octaves=8),resolution=1024) --format r32 --threads 2");
   row("erosion at 1024x1024, two threads", erosion, of_libpng(erosion));
   for (const char* preset : {"marble", "wood", "terrain"}) {
     const Cost cost = run_program(3, fmt::format("{} --size 2048 --threads 2", preset), "set/");
@@ -236,13 +249,16 @@ int main(int argc, char** argv) try {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   std::filesystem::current_path(argv[1]);
   // First, since a child's peak memory counts what its parent held when it was started.
-  const Cost huge = run_program(1, fmt::format("-e {} --format png --size 65536 --threads 2", kHeightmap));
-  fmt::print("65536x65536 PNG, two threads: {:.1f} s in {:.0f} MiB\n\n", huge.seconds, huge.peak_mib);
+  const Cost huge =
+      run_program(1, fmt::format("-e {} --format png --size 65536 --threads 2", kHeightmap));
+  fmt::print("65536x65536 PNG, two threads: {:.1f} s in {:.0f} MiB\n\n", huge.seconds,
+             huge.peak_mib);
 
   std::vector<float> pixels(kSize * kSize);
   const double noise_seconds = bench_noise(argc > 2 ? argv[2] : "", pixels);
   texkiln_rate(kWorks[0], texkiln::choose_simd(), pixels);
-  bench_commands(noise_seconds, best_of(2, [&] { write_with_libpng(pixels, kSize, "libpng.png"); }));
+  bench_commands(noise_seconds,
+                 best_of(2, [&] { write_with_libpng(pixels, kSize, "libpng.png"); }));
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -45,7 +45,8 @@ PointNoise stb_noise(std::string_view work) {
     };
   }
   return compose(
-      work, [](float x, float y, float z) { return stb_perlin_fbm_noise3(x, y, z, 2, 0.5F, kOctaves); },
+      work,
+      [](float x, float y, float z) { return stb_perlin_fbm_noise3(x, y, z, 2, 0.5F, kOctaves); },
       [](float x, float y, float z) { return stb_perlin_noise3(x, y, z, 0, 0, 0); });
 }
 
@@ -58,12 +59,15 @@ PointNoise libnoise_noise(std::string_view work) {
   const auto perlin = [](int octaves) {
     const auto module = std::make_shared<noise::module::Perlin>();
     module->SetOctaveCount(octaves);
-    return [module](float x, float y, float z) { return static_cast<float>(module->GetValue(x, y, z)); };
+    return [module](float x, float y, float z) {
+      return static_cast<float>(module->GetValue(x, y, z));
+    };
   };
   return compose(work, perlin(kOctaves), perlin(1));
 }
 
-void write_with_libpng(std::span<const float> heights, int size, const std::filesystem::path& path) {
+void write_with_libpng(std::span<const float> heights, int size,
+                       const std::filesystem::path& path) {
   std::FILE* file = std::fopen(path.c_str(), "wb");
   if (file == nullptr) throw std::runtime_error("cannot write " + path.string());
   png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);

@@ -8,6 +8,9 @@ build_packages=(
 test_packages=(
   catch2 libdevil-dev ninja-build pngcheck
 )
+bench_packages=(
+  libnoise-dev
+)
 lint_packages=(
   clang-format clang-tidy libomp-dev shellcheck
 )

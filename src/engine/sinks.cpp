@@ -29,17 +29,23 @@ void interleave(const FloatTile& tile, int channels, MutableView out) {
 
 }  // namespace
 
-std::int64_t MemorySink::pack(const FloatTile& tile, std::uint8_t* /*rows*/, std::ptrdiff_t /*row_bytes*/) const {
+std::int64_t MemorySink::pack(const FloatTile& tile, std::uint8_t* /*rows*/,
+                              std::ptrdiff_t /*row_bytes*/) const {
   const MutableView all{samples_.data(), std::ptrdiff_t{window_.width} * channels_};
-  interleave(tile, channels_,
-             all.moved((tile.x - window_.x) * channels_, tile.z * window_.height + tile.y - window_.y));
+  interleave(
+      tile, channels_,
+      all.moved((tile.x - window_.x) * channels_, tile.z * window_.height + tile.y - window_.y));
   return 0;
 }
 
-BandLayout SummarySink::layout() const { return {.pixel_bytes = channels_ * sizeof(float), .band_rows = 16}; }
+BandLayout SummarySink::layout() const {
+  return {.pixel_bytes = channels_ * sizeof(float), .band_rows = 16};
+}
 
-std::int64_t SummarySink::pack(const FloatTile& tile, std::uint8_t* rows, std::ptrdiff_t row_bytes) const {
-  interleave(tile, channels_, {reinterpret_cast<float*>(rows), row_bytes / std::ptrdiff_t{sizeof(float)}});
+std::int64_t SummarySink::pack(const FloatTile& tile, std::uint8_t* rows,
+                               std::ptrdiff_t row_bytes) const {
+  interleave(tile, channels_,
+             {reinterpret_cast<float*>(rows), row_bytes / std::ptrdiff_t{sizeof(float)}});
   return 0;
 }
 

@@ -17,7 +17,8 @@ class MemorySink : public BandSink {
       : window_(window), channels_(channels), samples_(samples) {}
 
   [[nodiscard]] BandLayout layout() const override { return {}; }
-  std::int64_t pack(const FloatTile& tile, std::uint8_t* rows, std::ptrdiff_t row_bytes) const override;
+  std::int64_t pack(const FloatTile& tile, std::uint8_t* rows,
+                    std::ptrdiff_t row_bytes) const override;
   void encode(const Band& /*band*/, EncodedBand& /*encoded*/) const override {}
   void write(const EncodedBand& /*encoded*/) override {}
   void finish() override {}
@@ -36,7 +37,8 @@ class SummarySink : public BandSink {
       : width_(width), channels_(channels), with_digest_(with_digest) {}
 
   [[nodiscard]] BandLayout layout() const override;
-  std::int64_t pack(const FloatTile& tile, std::uint8_t* rows, std::ptrdiff_t row_bytes) const override;
+  std::int64_t pack(const FloatTile& tile, std::uint8_t* rows,
+                    std::ptrdiff_t row_bytes) const override;
   void encode(const Band& band, EncodedBand& encoded) const override;
   void write(const EncodedBand& encoded) override;
   void finish() override {}

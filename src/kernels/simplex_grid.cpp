@@ -1,6 +1,6 @@
-// Rather than find the vertices of each pixel, add each vertex's disc to the pixels. What depends on
-// a column or a row alone is then worked out once. A pixel meets its vertices in the same order in
-// any block, and those that do not reach it add exactly 0.
+// Rather than find the vertices of each pixel, add each vertex's disc to the pixels. What depends
+// on a column or a row alone is then worked out once. A pixel meets its vertices in the same order
+// in any block, and those that do not reach it add exactly 0.
 #include "kernels/simplex_grid.h"
 
 #include <algorithm>
@@ -26,7 +26,8 @@ struct Form {
   float sides[2][2];   ///< A step along each lattice axis, in the space of the gradients.
   float squares[2];    ///< Their squared lengths.
 };
-constexpr Form kSkewed = {{{1 - kUnskew, -kUnskew}, {-kUnskew, 1 - kUnskew}}, {{1, 0}, {0, 1}}, {1, 1}};
+constexpr Form kSkewed = {
+    {{1 - kUnskew, -kUnskew}, {-kUnskew, 1 - kUnskew}}, {{1, 0}, {0, 1}}, {1, 1}};
 constexpr Form kRectangular = {{{1, 0}, {-0.5, 0.5}},
                                {{0.788675135F, -0.211324865F}, {0.366025404F, 1.36602540F}},
                                {2.0F / 3, 2}};
@@ -35,7 +36,7 @@ constexpr Form kRectangular = {{{1, 0}, {-0.5, 0.5}},
 struct Run {
   int count;
   double origin;
-  double low;   ///< In cells.
+  double low;  ///< In cells.
   double high;
   double first;
   double pixels_per_cell;  ///< 0 if all are at one place.

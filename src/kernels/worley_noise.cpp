@@ -152,7 +152,8 @@ class Shortlist {
     float row_squares[kMostOnGrid][kWidestPatch];
     for (int i = 0; i < count_; ++i) {
       for (int y = patch.top; y < padded_width(patch.bottom); y += kLanes) {
-        store(square(i, 1, load(block.terms[1].row_cells + y), load(block.terms[1].row_fractions + y)),
+        store(square(i, 1, load(block.terms[1].row_cells + y),
+                     load(block.terms[1].row_fractions + y)),
               row_squares[i] + (y - patch.top));
       }
     }
@@ -160,7 +161,8 @@ class Shortlist {
       const Place<Dims> place = locate<Dims>(block, x, patch.top);
       Floats squares[kMostOnGrid][Dims];
       for (int i = 0; i < count_; ++i) {
-        for (int a = 0; a < Dims; a += 2) squares[i][a] = square(i, a, place.cell[a], place.fraction[a]);
+        for (int a = 0; a < Dims; a += 2)
+          squares[i][a] = square(i, a, place.cell[a], place.fraction[a]);
       }
       for (int y = patch.top; y < patch.bottom; y += kRows) {
         Floats nearest[kRows];
@@ -326,15 +328,19 @@ void evaluate(const WorleyNoise& noise, const NoiseBlock& block) {
   const int height = block.block.height;
   const int edge = patch_edge(block);
   const int stride = edge != 0 ? edge : std::max(width, height);
-  const bool separable = noise.feature == Feature::f1 && noise.metric == Metric::euclidean &&
- block.lattice->is_grid();
+  const bool separable =
+      noise.feature == Feature::f1 && noise.metric == Metric::euclidean && block.lattice->is_grid();
   Shortlist<Dims> shortlist;
   for (int top = 0; top < height; top += stride) {
     for (int left = 0; left < width; left += stride) {
       const Patch patch{left, top, std::min(left + stride, width), std::min(top + stride, height)};
       const bool listed = edge != 0 && shortlist.build(noise, block, patch, Visitor::kPointsNeeded);
-if (listed && separable && shortlist.is_short()) { shortlist.nearest_on_grid(block, patch); } else {
- evaluate_patch<Dims, Visitor>(noise, *block.lattice, block, patch, listed ? &shortlist : nullptr);}
+      if (listed && separable && shortlist.is_short()) {
+        shortlist.nearest_on_grid(block, patch);
+      } else {
+        evaluate_patch<Dims, Visitor>(noise, *block.lattice, block, patch,
+                                      listed ? &shortlist : nullptr);
+      }
     }
   }
 }

@@ -193,14 +193,18 @@ Channels lower_simplex(const Site& site, bool smooth) {
                       : noise.grid8 ? kGrid8Peak
                                     : kSimplexPeaks[dims - 2];
   noise.scale = static_cast<float>(1 / peak);
-  Digest digest = digest_of("simplex", smooth, noise.grid8, noise.rectangular, noise.derivative, on_grid);
+  Digest digest =
+      digest_of("simplex", smooth, noise.grid8, noise.rectangular, noise.derivative, on_grid);
   for (int a = 0; a < dims; ++a) {
     noise.direction[a] = static_cast<float>(direction[a] * lattice.factors[a]);
     digest.add(noise.direction[a]);
   }
   return {add_noise(
       site, lattice,
-      {digest, [noise, on_grid](Simd simd, const NoiseBlock& block) { (on_grid ? grid_simplex_noise : simplex_noise)(simd, noise, block); },
+      {digest,
+       [noise, on_grid](Simd simd, const NoiseBlock& block) {
+         (on_grid ? grid_simplex_noise : simplex_noise)(simd, noise, block);
+       },
        noise_seed(site, site.call().node->name), cell_size(site, dims, frequency), true})};
 }
 
