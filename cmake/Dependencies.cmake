@@ -2,7 +2,13 @@
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
-find_package(fmt REQUIRED)
+if(TEXKILN_CORE_ONLY AND CMAKE_CROSSCOMPILING)
+  # Its headers serve any architecture.
+  add_library(fmt::fmt INTERFACE IMPORTED)
+  target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
+else()
+  find_package(fmt REQUIRED)
+endif()
 
 # Highway is used from its headers alone: loading libhwy calibrates a timer, which takes longer
 # than a small bake.

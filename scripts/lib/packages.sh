@@ -11,6 +11,12 @@ test_packages=(
 bench_packages=(
   libnoise-dev
 )
+clang_packages=(
+  clang libclang-rt-dev libomp-dev
+)
+cross_packages=(
+  g++-aarch64-linux-gnu qemu-user
+)
 lint_packages=(
   clang-format clang-tidy libomp-dev shellcheck
 )

@@ -22,10 +22,12 @@ void check_invariant(const std::string& text, const Settings& canvas, int sample
   }
   for (const Simd simd : supported_simd()) {
     INFO(name_of(simd));
-    CHECK(same_bits(whole, bake(text, canvas, {.samples = samples, .simd = std::string(name_of(simd))})));
+    CHECK(same_bits(whole,
+                    bake(text, canvas, {.samples = samples, .simd = std::string(name_of(simd))})));
   }
   const Rect window{13, 7, 29, 11};
-  CHECK(same_bits(crop(whole, window), bake(text, canvas, {.window = window, .samples = samples, .block = 1})));
+  CHECK(same_bits(crop(whole, window),
+                  bake(text, canvas, {.window = window, .samples = samples, .block = 1})));
   const Rect corner{whole.width - 37, whole.height - 19, 37, 19};
   CHECK(same_bits(crop(whole, corner), bake(text, canvas, {.window = corner, .samples = samples})));
 }
@@ -49,19 +51,23 @@ TEST_CASE("so does every path through the noise kernels") {
        {"perlin(dims=1)", "perlin(dims=3)", "perlin(dims=4, interp=\"cosine\")", "value(dims=3)",
         "perlin(derivative=\"y\")", "simplex()", "simplex(freq=40)", "simplex(gradients=\"grid8\")",
         "simplex(dims=3)", "smooth_simplex()", "smooth_simplex(dims=3)", "worley(freq=2)",
-        "worley(freq=2, dims=3)", "worley(freq=50)", "worley(feature=\"f2-f1\", metric=\"manhattan\")",
-        "worley(feature=\"id\", jitter=0)", "worley(feature=\"edge\", metric=\"chebyshev\")"}) {
+        "worley(freq=2, dims=3)", "worley(freq=50)",
+        "worley(feature=\"f2-f1\", metric=\"manhattan\")", "worley(feature=\"id\", jitter=0)",
+        "worley(feature=\"edge\", metric=\"chebyshev\")"}) {
     const std::string text = noise;
     check_invariant(text, {{"size", "150x40"}, {"origin", "-1e9,2e8,0.3"}});
-    check_invariant("scale(" + text + ", -1)", {{"size", "65x33"}, {"wrap", "xy"}, {"grid", "vertex"}});
-    check_invariant("warp(" + text + ", by=perlin(), amount=0.2)", {{"size", "90x30"}, {"wrap", "x"}});
+    check_invariant("scale(" + text + ", -1)",
+                    {{"size", "65x33"}, {"wrap", "xy"}, {"grid", "vertex"}});
+    check_invariant("warp(" + text + ", by=perlin(), amount=0.2)",
+                    {{"size", "90x30"}, {"wrap", "x"}});
   }
 }
 
 TEST_CASE("so do raster nodes: wide, nested, warped, supersampled and on volumes") {
   for (const char* text :
-       {"blur(white(), 0.01)", "blur(white(), 0.08)", "blur(checker(), 0.3)", "ao(perlin(), radius=0.4)",
-        "normal(blur(slope(perlin()), 0.06))", "warp(blur(worley(), 0.03), by=perlin(), amount=0.3)",
+       {"blur(white(), 0.01)", "blur(white(), 0.08)", "blur(checker(), 0.3)",
+        "ao(perlin(), radius=0.4)", "normal(blur(slope(perlin()), 0.06))",
+        "warp(blur(worley(), 0.03), by=perlin(), amount=0.3)",
         "warp(normal(perlin()), by=white(), amount=0.2)", "fbm(blur(perlin(), 0.02), 3)",
         "normal(normalize(erode(fbm(perlin()), resolution=32)))"}) {
     check_invariant(text, {{"size", "80x50"}});
@@ -86,7 +92,8 @@ TEST_CASE("the first bad pixel is named, however the work is cut") {
   for (const int threads : {1, 2, 7}) {
     for (const int block : {1, 17, 256}) {
       const std::string message = error_from([&] {
-        bake("sqrt(100.2 - y - (x > 30))", {{"size", "40x300"}, {"extent", "40"}}, {.threads = threads, .block = block});
+        bake("sqrt(100.2 - y - (x > 30))", {{"size", "40x300"}, {"extent", "40"}},
+             {.threads = threads, .block = block});
       });
       CHECK_THAT(message, has("output `height` is NaN at pixel (30, 99)"));
     }

@@ -15,7 +15,8 @@ namespace texkiln::test {
 namespace {
 
 /// The largest difference from a formula of the pixel's centre, on a canvas one unit wide.
-double error_of(const Image& image, const std::function<double(double x, double y)>& formula, int channel = 0) {
+double error_of(const Image& image, const std::function<double(double x, double y)>& formula,
+                int channel = 0) {
   double worst = 0;
   for (int y = 0; y < image.height; ++y) {
     for (int x = 0; x < image.width; ++x) {
@@ -28,8 +29,10 @@ double error_of(const Image& image, const std::function<double(double x, double 
 
 double difference(const Image& a, const Image& b) {
   REQUIRE(a.samples.size() == b.samples.size());
-  return std::transform_reduce(a.samples.begin(), a.samples.end(), b.samples.begin(), 0.0,
-      [](double p, double q) { return std::max(p, q); }, [](float p, float q) { return double{std::abs(p - q)}; });
+  return std::transform_reduce(
+      a.samples.begin(), a.samples.end(), b.samples.begin(), 0.0,
+      [](double p, double q) { return std::max(p, q); },
+      [](float p, float q) { return double{std::abs(p - q)}; });
 }
 
 }  // namespace
@@ -46,7 +49,8 @@ TEST_CASE("normals, slope, curvature and hillshade are in world units at any siz
     CHECK(bake("curvature(-x^2 - 2 * y^2)", canvas).at(2, 2) == Approx(6).margin(1e-2));
     // A slope that faces a sun in the east at 45 degrees is fully lit.
     CHECK(bake("hillshade(-x, azimuth=90)", canvas).at(1, 1) == Approx(1).margin(1e-5));
-    CHECK(bake("hillshade(y, azimuth=0, elevation=0)", canvas).at(1, 1) == Approx(std::sqrt(0.5)).margin(1e-5));
+    CHECK(bake("hillshade(y, azimuth=0, elevation=0)", canvas).at(1, 1) ==
+          Approx(std::sqrt(0.5)).margin(1e-5));
   }
 }
 
@@ -55,19 +59,26 @@ TEST_CASE("a dome's top side is greener, and borders are those of a larger windo
   CHECK(dome.at(16, 4, 1) > 0.3);
   CHECK(dome.at(27, 16, 0) > 0.3);
   const char* text = "normal(0.1 * fbm(perlin()))";
-  CHECK(same_bits(bake(text), crop(bake(text, {{"size", "32"}}, {.window = Rect{-5, -5, 42, 42}}), {5, 5, 32, 32})));
+  CHECK(same_bits(bake(text), crop(bake(text, {{"size", "32"}}, {.window = Rect{-5, -5, 42, 42}}),
+                                   {5, 5, 32, 32})));
 }
 
 TEST_CASE("a blur is a Gaussian of that sigma, from a few pixels to most of the canvas") {
   for (const double sigma : {0.012, 0.04, 0.06, 0.2, 0.7}) {
     INFO(sigma);
-    const Image edge = bake(fmt::format("blur(x + y > 0.75 + 1/512, {})", sigma), {{"size", "256x128"}});
-    CHECK(error_of(edge, [&](double x, double y) { return std::erfc((0.75 + 1.0 / 512 - x - y) / (2 * sigma)) / 2; }) < 2e-3);
-    const Image wave = bake(fmt::format("blur(sin(tau * u), {})", sigma), {{"size", "250x50"}, {"wrap", "xy"}});
+    const Image edge =
+        bake(fmt::format("blur(x + y > 0.75 + 1/512, {})", sigma), {{"size", "256x128"}});
+    CHECK(error_of(edge, [&](double x, double y) {
+            return std::erfc((0.75 + 1.0 / 512 - x - y) / (2 * sigma)) / 2;
+          }) < 2e-3);
+    const Image wave =
+        bake(fmt::format("blur(sin(tau * u), {})", sigma), {{"size", "250x50"}, {"wrap", "xy"}});
     const double left = std::exp(-2 * std::pow(exact::kPi * sigma, 2));
-    CHECK(error_of(wave, [&](double x, double) { return left * std::sin(exact::kTau * x); }) < 1e-3);
+    CHECK(error_of(wave, [&](double x, double) { return left * std::sin(exact::kTau * x); }) <
+          1e-3);
   }
-  CHECK(error_of(bake("blur(checker(freq=256), 0.1)", {{"size", "256"}}), [](double, double) { return 0; }) < 2e-3);
+  CHECK(error_of(bake("blur(checker(freq=256), 0.1)", {{"size", "256"}}),
+                 [](double, double) { return 0; }) < 2e-3);
   CHECK_THAT(error_from([] { bake("blur(x, 3)"); }), has("world units, not pixels"));
 }
 
@@ -83,43 +94,54 @@ TEST_CASE("ao follows the horizon") {
   for (const char* size : {"65", "1025"}) {
     // At the bottom of a cone with 45-degree sides, each horizon is 45 degrees up.
     const int middle = std::stoi(size) / 2;
-    const Image pit = bake("ao(distance([0.5, 0.5]), radius=0.1)", {{"size", size}}, {.window = Rect{middle, middle, 1, 1}});
+    const Image pit = bake("ao(distance([0.5, 0.5]), radius=0.1)", {{"size", size}},
+                           {.window = Rect{middle, middle, 1, 1}});
     CHECK(pit.at(0, 0) == Approx(1 - std::sqrt(0.5)).margin(1e-3));
   }
   const Image wall = bake("ao(x > 0.5, radius=0.2)", {{"size", "100"}});
   CHECK(wall.at(48, 50) < 0.6);
   CHECK(wall.at(25, 50) == 1);
   CHECK(wall.at(52, 50) == 1);
-  const Image wide = bake("ao(0.3 * perlin(freq=2), radius=0.3)", {{"size", "900"}}, {.window = Rect{301, 301, 1, 1}});
-  CHECK(wide.at(0, 0) == Approx(bake("ao(0.3 * perlin(freq=2), radius=0.3)", {{"size", "300"}}).at(100, 100)).margin(0.01));
+  const Image wide = bake("ao(0.3 * perlin(freq=2), radius=0.3)", {{"size", "900"}},
+                          {.window = Rect{301, 301, 1, 1}});
+  CHECK(wide.at(0, 0) ==
+        Approx(bake("ao(0.3 * perlin(freq=2), radius=0.3)", {{"size", "300"}}).at(100, 100))
+            .margin(0.01));
 }
 
 TEST_CASE("a raster under a warp is the raster, moved") {
   const Settings canvas = {{"size", "128x64"}};
-  for (const char* raster : {"normal(0.1 * perlin())", "slope(perlin()) / 90", "blur(worley(), 0.02)", "blur(worley(), 0.15)",
-                             "ao(0.2 * perlin(), 0.1)", "normalize(perlin())", "erode(perlin(), resolution=32)"}) {
+  for (const char* raster :
+       {"normal(0.1 * perlin())", "slope(perlin()) / 90", "blur(worley(), 0.02)",
+        "blur(worley(), 0.15)", "ao(0.2 * perlin(), 0.1)", "normalize(perlin())",
+        "erode(perlin(), resolution=32)"}) {
     INFO(raster);
     // A push that varies in name only, by whole pixels and far past the canvas.
-    const Image warped = bake(fmt::format("warp({}, by=[2 + 0 * perlin(), -0.25], amount=1)", raster), canvas);
+    const Image warped =
+        bake(fmt::format("warp({}, by=[2 + 0 * perlin(), -0.25], amount=1)", raster), canvas);
     CHECK(difference(warped, bake(raster, canvas, {.window = Rect{256, -32, 128, 64}})) < 2e-4);
   }
 }
 
 TEST_CASE("rasters tile under wrap, or are refused") {
   const Settings canvas = {{"size", "75x50"}, {"wrap", "xy"}};
-  for (const char* raster : {"blur(worley(), 0.05)", "blur(worley(), 0.2)", "ao(perlin(), 0.3)", "flow(perlin(), 40)",
-                             "erode(fbm(perlin()), 40)", "thermal(perlin(), 40)", "scale(blur(white(), 0.03), 0.5)"}) {
+  for (const char* raster :
+       {"blur(worley(), 0.05)", "blur(worley(), 0.2)", "ao(perlin(), 0.3)", "flow(perlin(), 40)",
+        "erode(fbm(perlin()), 40)", "thermal(perlin(), 40)", "scale(blur(white(), 0.03), 0.5)"}) {
     INFO(raster);
-    CHECK(difference(bake(raster, canvas), bake(raster, canvas, {.window = Rect{-150, 350, 75, 50}})) < 1e-5);
+    CHECK(difference(bake(raster, canvas),
+                     bake(raster, canvas, {.window = Rect{-150, 350, 75, 50}})) < 1e-5);
   }
-  CHECK_THAT(error_from([&] { bake("scale(blur(perlin(), 0.1), 1.3)", canvas); }), has("whole copies"));
+  CHECK_THAT(error_from([&] { bake("scale(blur(perlin(), 0.1), 1.3)", canvas); }),
+             has("whole copies"));
   CHECK_THAT(error_from([&] { bake("erode(x, 16)", canvas); }), has("cannot tile"));
 }
 
 TEST_CASE("statistics and normalize see the whole canvas from any window") {
   const RunOptions corner{.window = Rect{0, 0, 1, 1}};
   const Settings canvas = {{"size", "100"}};
-  const Image figures = bake("pack(minimum(u), maximum(u), mean(u * u), share(v < 0.3))", canvas, corner);
+  const Image figures =
+      bake("pack(minimum(u), maximum(u), mean(u * u), share(v < 0.3))", canvas, corner);
   CHECK(figures.samples == std::vector{0.005F, 0.995F, 0.333325F, 0.3F});
   const Image image = bake("normalize(perlin(), to=-2..3)", canvas);
   CHECK(*std::min_element(image.samples.begin(), image.samples.end()) == -2);
@@ -132,7 +154,8 @@ TEST_CASE("a preview has the same rivers as a full bake") {
   const Image small = bake(text, {{"size", "33"}, {"grid", "vertex"}});
   const Image large = bake(text, {{"size", "129"}, {"grid", "vertex"}});
   int differing = 0;
-  for (int i = 0; i < 33 * 33; ++i) differing += small.samples[i] != large.at(i % 33 * 4, i / 33 * 4) ? 1 : 0;
+  for (int i = 0; i < 33 * 33; ++i)
+    differing += small.samples[i] != large.at(i % 33 * 4, i / 33 * 4) ? 1 : 0;
   CHECK(differing == 0);
 }
 
@@ -143,19 +166,23 @@ TEST_CASE("an image comes back exactly at its own size, and holds or repeats pas
   const std::string path = folder / "a.exr";
   for (const char* filter : {"linear", "cubic", "nearest"}) {
     for (const char* grid : {"center", "vertex"}) {
-      const Settings canvas = {{"size", "37x21"}, {"grid", grid}, {"extent", "0.7"}, {"origin", "1234.5,-0.1"}};
-      CHECK(same_bits(original, bake(fmt::format(R"(image("{}", filter="{}"))", path, filter), canvas)));
+      const Settings canvas = {
+          {"size", "37x21"}, {"grid", grid}, {"extent", "0.7"}, {"origin", "1234.5,-0.1"}};
+      CHECK(same_bits(original,
+                      bake(fmt::format(R"(image("{}", filter="{}"))", path, filter), canvas)));
     }
   }
   const std::string text = fmt::format(R"(image("{}"))", path);
   const RunOptions outside{.window = Rect{-37, 42, 37, 21}};
   CHECK(same_bits(original, bake(text, {{"size", "37x21"}, {"wrap", "xy"}}, outside)));
   CHECK(bake(text, {{"size", "37x21"}}, outside).at(5, 5) == original.at(0, 20));
-  CHECK(bake(text, {{"size", "74x42"}}).at(1, 0) == Approx(0.75 * original.at(0, 0) + 0.25 * original.at(1, 0)));
+  CHECK(bake(text, {{"size", "74x42"}}).at(1, 0) ==
+        Approx(0.75 * original.at(0, 0) + 0.25 * original.at(1, 0)));
 
   write_image(bake(R"("#804020")"), {}, folder / "c.png", {});
   const std::string color = folder / "c.png";
-  CHECK(bake(fmt::format(R"(image("{}"))", color)).at(0, 0, 0) == Approx(exact::srgb_to_linear(128.0 / 255)));
+  CHECK(bake(fmt::format(R"(image("{}"))", color)).at(0, 0, 0) ==
+        Approx(exact::srgb_to_linear(128.0 / 255)));
   CHECK(bake(fmt::format(R"(image("{}", data=true))", color)).at(0, 0, 0) == Approx(128.0 / 255));
 }
 
@@ -170,13 +197,18 @@ TEST_CASE("layer weights sum to exactly 255 at every pixel") {
       wrong += total != 255 ? 1 : 0;
     }
     CHECK(wrong == 0);
-    CHECK(bake(masks + "weights(masks, layer=3)", {{"size", "64"}}, {.samples = samples}).at(9, 40) == packed.at(9, 40, 3));
+    CHECK(
+        bake(masks + "weights(masks, layer=3)", {{"size", "64"}}, {.samples = samples}).at(9, 40) ==
+        packed.at(9, 40, 3));
   }
   CHECK(bake("weights([1, 3])").at(0, 0, 1) == Approx(191.0 / 255));
 }
 
 TEST_CASE("reads scattered over a huge area are refused rather than run for hours") {
-  CHECK_THAT(error_from([] { bake("warp(blur(x, 0.001), by=white(), amount=1e4)", {{"size", "128"}}); }), has("too large an area"));
+  CHECK_THAT(error_from([] {
+               bake("warp(blur(x, 0.001), by=white(), amount=1e4)", {{"size", "128"}});
+             }),
+             has("too large an area"));
 }
 
 }  // namespace texkiln::test

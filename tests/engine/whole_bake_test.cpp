@@ -24,7 +24,8 @@ std::vector<float> floats_of(const std::string& bytes) {
 TEST_CASE("a lone tile is the same part of the whole bake") {
   const Shell shell;
   shell.write("g.kiln", kEverything);
-  const std::string bake = "texkiln bake g.kiln --size 129 --grid vertex --range auto --dither --format r16 ";
+  const std::string bake =
+      "texkiln bake g.kiln --size 129 --grid vertex --range auto --dither --format r16 ";
   shell.output_of(bake + "-o whole/; " + bake + "--tiles 2x4 --only 1,2 -o tile/");
   for (const auto& [name, bytes] : {std::pair("height", 2), {"normal", 6}, {"shade", 2}}) {
     const std::string whole = shell.read(fmt::format("whole/g_{}.r16", name));
@@ -39,7 +40,8 @@ TEST_CASE("files are the same bytes on any threads, block and SIMD target") {
   shell.write("g.kiln", kEverything);
   for (const char* format : {"png", "exr", "raw"}) {
     const std::string bake = fmt::format("texkiln bake g.kiln --size 300x200 --format {} ", format);
-    shell.output_of(bake + "--threads 1 -o a/; " + bake + "--threads 7 --block 17 --simd scalar -o b/");
+    shell.output_of(bake + "--threads 1 -o a/; " + bake +
+                    "--threads 7 --block 17 --simd scalar -o b/");
   }
   CHECK(shell.files().size() == 19);
   CHECK(shell.run("diff -r a b").status == 0);
@@ -47,7 +49,8 @@ TEST_CASE("files are the same bytes on any threads, block and SIMD target") {
 
 TEST_CASE("the cache is used, is keyed by content, and survives damage and company") {
   const Shell shell;
-  const std::string bake = "texkiln bake -e 'erode(fbm(perlin()), 48)' --size 40 --format r32 -o - ";
+  const std::string bake =
+      "texkiln bake -e 'erode(fbm(perlin()), 48)' --size 40 --format r32 -o - ";
   const std::string plain = shell.output_of(bake);
   shell.output_of("for i in 1 2 3 4; do " + bake + "--cache c > $i & done; wait");
   for (const char* copy : {"1", "2", "3", "4"}) CHECK((shell.read(copy) == plain));
@@ -57,7 +60,8 @@ TEST_CASE("the cache is used, is keyed by content, and survives damage and compa
   // An entry that is used is not written again, even at another size.
   shell.output_of(bake + "--cache c --size 64");
   CHECK(shell.output_of("ls -i c") == entry);
-  for (const char* damage : {"printf xxxx | dd of=$(echo c/*) bs=1 seek=500 conv=notrunc", "truncate -s 90 c/*", "truncate -s 0 c/*"}) {
+  for (const char* damage : {"printf xxxx | dd of=$(echo c/*) bs=1 seek=500 conv=notrunc",
+                             "truncate -s 90 c/*", "truncate -s 0 c/*"}) {
     shell.output_of(std::string("cp c/* good; ") + damage);
     CHECK((shell.output_of(bake + "--cache c") == plain));
     CHECK(shell.run("cmp c/* good").status == 0);
@@ -94,7 +98,8 @@ TEST_CASE("mips filter colour in linear light, keep normals unit, and respect wr
   const std::vector<float> n = floats_of(shell.read("n2.r32"));
   CHECK(n[0] * n[0] + n[1] * n[1] + n[2] * n[2] == Approx(1));
 
-  const std::string stripe = "texkiln bake -e 'fract(u) < 0.125' --size 8 --mips -o 'w{mip}.r32' --wrap ";
+  const std::string stripe =
+      "texkiln bake -e 'fract(u) < 0.125' --size 8 --mips -o 'w{mip}.r32' --wrap ";
   shell.output_of(stripe + "x");
   CHECK(floats_of(shell.read("w1.r32"))[3] == 0.125);
   shell.output_of(stripe + "none");

@@ -32,7 +32,8 @@ struct Setting {
 const std::map<std::string, Setting, std::less<>> kCanvases = {
     {"plain", {{{"size", "67x45"}}}},
     {"wrapped", {{{"size", "49x37"}, {"wrap", "xy"}, {"grid", "vertex"}, {"seed", "7"}}, {}, 2}},
-    {"far", {{{"size", "512"}, {"seed", "18446744073709551615"}}, Rect{-128'000'000'017, 99'999, 41, 23}}},
+    {"far",
+     {{{"size", "512"}, {"seed", "18446744073709551615"}}, Rect{-128'000'000'017, 99'999, 41, 23}}},
     {"volume", {{{"size", "19x11x5"}, {"wrap", "xyz"}, {"origin", "0.1,0.2,0.3,0.4"}}}},
     // For presets, which keep their own settings.
     {"small", {{{"size", "49"}, {"seed", "7"}}}},
@@ -67,13 +68,15 @@ void add_stored_forms(Digest& digest, const Image& image, Simd simd) {
     const std::size_t pixel_bytes = size_of(type) * image.channels;
     const std::size_t row_bytes = pixel_bytes * image.width;
     std::vector<std::uint8_t> samples(row_bytes * rows + kFilterSlack);
-    digest.add(pack_tile(simd, packing, tile, samples.data(), static_cast<std::ptrdiff_t>(row_bytes)));
+    digest.add(
+        pack_tile(simd, packing, tile, samples.data(), static_cast<std::ptrdiff_t>(row_bytes)));
 
     std::vector<std::uint8_t> filtered((row_bytes + 1) * rows + kFilterSlack);
     for (int y = 0; y < rows; ++y) {
       const PngRow row{&samples[y * row_bytes], &samples[std::max(y - 1, 0) * row_bytes], row_bytes,
                        pixel_bytes, size_of(type) == 2};
-      filter_row(simd, y == 0 ? PngFilter::sub : PngFilter::paeth, row, &filtered[y * (row_bytes + 1)]);
+      filter_row(simd, y == 0 ? PngFilter::sub : PngFilter::paeth, row,
+                 &filtered[y * (row_bytes + 1)]);
     }
     const auto piece = std::span(filtered).first((row_bytes + 1) * rows);
     Bytes deflated;
@@ -92,9 +95,11 @@ class Hasher {
     text.starts_with('@') ? source.load_built_in(text.substr(1)) : source.load_text(text, "<row>");
     for (const auto& [key, value] : setting.canvas) source.set_canvas(key, value);
     // A preset's two rows share their erosion.
-    const StageStore store{[this](const Digest& key) { return stages_[key.hex()]; },
-                           [this](const Digest& key, const Plane& plane) { stages_[key.hex()] = plane; }};
-    Baker baker(source.graph(), {.threads = 2, .simd = simd_, .store = store}, {.samples = setting.samples});
+    const StageStore store{
+        [this](const Digest& key) { return stages_[key.hex()]; },
+        [this](const Digest& key, const Plane& plane) { stages_[key.hex()] = plane; }};
+    Baker baker(source.graph(), {.threads = 2, .simd = simd_, .store = store},
+                {.samples = setting.samples});
     std::vector<const Graph::Output*> outputs;
     for (const Graph::Output& output : source.graph().outputs) outputs.push_back(&output);
     Digest digest;
@@ -117,8 +122,10 @@ constexpr std::array kMoreExpressions = {
     "perlin(derivative=\"x\") + simplex(dims=3, derivative=\"z\") + simplex(derivative=\"y\")",
     "simplex(freq=30) + simplex(gradients=\"grid8\") + simplex(dims=3) + smooth_simplex(dims=3)",
     "simplex(dims=4) + improved_perlin(seed=3)",
-    "worley(freq=2) + worley(dims=3, feature=\"f2-f1\", metric=\"manhattan\") + worley(feature=\"f4\")",
-    "worley(feature=\"edge\", metric=\"manhattan\") + worley(dims=3, feature=\"edge\", metric=\"chebyshev\")",
+    "worley(freq=2) + worley(dims=3, feature=\"f2-f1\", metric=\"manhattan\") + "
+    "worley(feature=\"f4\")",
+    "worley(feature=\"edge\", metric=\"manhattan\") + worley(dims=3, feature=\"edge\", "
+    "metric=\"chebyshev\")",
     "warp(fbm(perlin()) + value(dims=3) + simplex() + worley() + white(), by=perlin(), amount=0.3)",
     "ridged(worley(), octaves=9) + multifractal(abs(perlin()), octaves=9, gain=0.5 + perlin() / 4)",
     "warp(normal(blur(white(), 0.3) + ao(perlin(), 0.4)), by=perlin(), amount=0.2)",
@@ -131,7 +138,8 @@ std::vector<std::pair<std::string, std::string>> wanted_rows() {
   for (const Node& node : built_in_nodes().nodes()) expressions.emplace_back(node.example);
   std::vector<std::pair<std::string, std::string>> rows;
   for (const std::string& text : expressions) {
-    for (const char* canvas : {"plain", "wrapped", "far", "volume"}) rows.emplace_back(canvas, text);
+    for (const char* canvas : {"plain", "wrapped", "far", "volume"})
+      rows.emplace_back(canvas, text);
   }
   for (const BuiltInFile& file : built_in_files()) {
     for (const char* canvas : {"small", "detail"}) {
@@ -170,7 +178,9 @@ int run(const std::string& table, bool add) {
     for (const auto& [row, hash] : expected) {
       const std::string found = hasher.hash(row.second, row.first);
       ++(found == hash ? passed : failed);
-      if (found != hash) fmt::print("{} gives {}, not {}: {} {}\n", name_of(simd), found, hash, row.second, row.first);
+      if (found != hash)
+        fmt::print("{} gives {}, not {}: {} {}\n", name_of(simd), found, hash, row.second,
+                   row.first);
     }
     fmt::print("checked {}\n", name_of(simd));
   }
