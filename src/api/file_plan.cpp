@@ -122,20 +122,19 @@ void FilePlan::add_output(const Graph::Output& output, const FileOptions& files,
     if (mips_ && !traits.has(FormatTraits::mips)) path += "_mip{mip}";
     path += traits.extension;
   }
-  outputs_.push_back(
-      {&output,
-       {.format = format,
-        .type = type.pixel,
-        .channels = traits.has(FormatTraits::mesh) ? 4 : type.channels,
-        .bits = resolve_bits(format, type.pixel, height, files.bits),
-        .low = output.low,
-        .high = output.high,
-        .compression = files.compress_small ? Compression::small : Compression::fast,
-        .green_down = files.green_down,
-        .dither = files.dither,
-        .bottom_up = height && conventions.height_bottom_up && traits.has(FormatTraits::headerless),
-        .grey_as_rgb = height && conventions.height_as_rgb && format == Format::exr},
-       PathPattern(path)});
+  outputs_.push_back({&output,
+                      {.format = format,
+                       .type = type.pixel,
+                       .channels = traits.has(FormatTraits::mesh) ? 4 : type.channels,
+                       .bits = resolve_bits(format, type.pixel, height, files.bits),
+                       .low = output.low,
+                       .high = output.high,
+                       .compression = files.compress_small ? Compression::small : Compression::fast,
+                       .green_down = files.green_down,
+                       .dither = files.dither,
+                       .bottom_up = conventions.bottom_up && traits.has(FormatTraits::headerless),
+                       .grey_as_rgb = height && conventions.height_as_rgb && format == Format::exr},
+                      PathPattern(path)});
 }
 
 void FilePlan::check_shapes() const {

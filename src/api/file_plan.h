@@ -18,8 +18,9 @@ namespace texkiln {
 struct Conventions {
   /// For the number named `height`. The format applies in a folder, unless one was asked for.
   std::optional<Format> height_format;
-  bool height_bottom_up = false;  ///< In headerless formats.
-  bool height_as_rgb = false;     ///< In EXR.
+  bool height_as_rgb = false;  ///< In EXR.
+
+  bool bottom_up = false;  ///< Every output in a headerless format, so that they line up.
 
   std::string tile_suffix = "_x{x}_y{y}";  ///< In a folder.
   bool tiles_count_upwards = false;

@@ -2,6 +2,7 @@ add_executable(texkiln_cli
   bake.cpp
   command.cpp
   commands.cpp
+  engine_flag.cpp
   explain.cpp
   help.cpp
   main.cpp

@@ -1,11 +1,13 @@
 // texkiln bake
 #include "api/bake_files.h"
 #include "base/error.h"
+#include "cli/engine_flag.h"
 #include "cli/json.h"
 #include "cli/progress_bar.h"
 #include "cli/shared_flags.h"
 #include "formats/output_file.h"
 #include "tools/depfile.h"
+#include "tools/import_settings.h"
 #include "tools/side_file.h"
 
 namespace texkiln {
@@ -46,6 +48,19 @@ Json to_json(const Source& source, const Report& report) {
           {"warnings", report.warnings}};
 }
 
+Json to_json(GameEngine engine, const ImportAdvice& advice, std::vector<std::string> notes) {
+  Json seeds = Json::array();
+  for (const auto& [seed, settings] : advice.seeds) {
+    Json json = {{"seed", std::to_string(seed)}};
+    for (const ImportSetting& setting : settings) {
+      std::visit([&](const auto& value) { json[setting.key] = value; }, setting.value);
+    }
+    seeds.push_back(std::move(json));
+  }
+  notes.insert(notes.end(), advice.notes.begin(), advice.notes.end());
+  return {{"name", name_of(engine)}, {"import", seeds}, {"notes", notes}};
+}
+
 /// Written, but not committed, before the bake, so that a path at fault is found at once.
 std::unique_ptr<OutputFile> prepare_depfile(const std::filesystem::path& path, const FilePlan& plan,
                                             const Source& source) {
@@ -71,17 +86,27 @@ int run_bake(const CommandLine& line) {
     throw bad_input("--depfile names the files that are written, so it cannot go with -o -");
   }
   const std::unique_ptr<Source> source = read_source(line);
+  const EngineFit fit = apply_engine(line, run, *source, files);
   std::unique_ptr<OutputFile> depfile;
   if (line.has("--depfile")) {
-    depfile = prepare_depfile(line.text("--depfile"), FilePlan(*source, files, run, {}), *source);
+    const FilePlan plan(*source, files, run, fit.conventions);
+    depfile = prepare_depfile(line.text("--depfile"), plan, *source);
   }
 
   ProgressBar bar(run, line.has("--quiet"));
-  const Report report = bake_files(*source, files, run);
+  const Report report = bake_files(*source, files, run, fit.conventions);
   bar.clear();
   if (depfile) depfile->commit();
   for (const std::string& warning : report.warnings) print_message(warning);
-  if (line.has("--json")) print_json(to_json(*source, report));
+
+  Json json = line.has("--json") ? to_json(*source, report) : Json();
+  if (const std::optional<GameEngine> engine = read_engine(line)) {
+    const ImportAdvice advice = import_advice(*engine, source->graph(), report);
+    print_notes(line, advice.notes);
+    if (!line.has("--quiet") && !advice.seeds.empty()) print_message(describe(*engine, advice));
+    json["engine"] = to_json(*engine, advice, fit.notes);
+  }
+  if (line.has("--json")) print_json(json);
   return 0;
 }
 
@@ -105,11 +130,13 @@ Command bake_command() {
           "SOURCE -o PATH [FLAG...]",
           0,
           1,
-          {source_flags(), output, canvas_flags(), storage_flags(), batch_flags(), run_flags()},
+          {source_flags(), output, engine_flags(), canvas_flags(), storage_flags(), batch_flags(),
+           run_flags()},
           {"texkiln bake terrain --size 4096 -o out/",
            "texkiln bake marble --set veins=5 --seed 7 -o out/",
            "texkiln bake -e 'ridged(simplex(freq=3), octaves=8) |> warp(by=perlin(), amount=0.1)' "
            "-o h.exr",
+           "texkiln bake terrain --for unreal --size 2017 -o ue/",
            "texkiln bake terrain --size 1025 --tiles 2x2 -o 'tiles/{name}_{x}_{y}.png'"},
           run_bake,
           true};

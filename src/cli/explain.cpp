@@ -5,6 +5,7 @@
 #include "api/bake_files.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "cli/engine_flag.h"
 #include "cli/shared_flags.h"
 #include "cli/terminal.h"
 
@@ -110,7 +111,8 @@ int run_explain(const CommandLine& line) {
   FileOptions files = read_file_options(line);
   if (files.path.empty()) files.path = "./";
   const std::unique_ptr<Source> source = read_source(line);
-  const FilePlan plan(*source, files, run, {});
+  const EngineFit fit = apply_engine(line, run, *source, files);
+  const FilePlan plan(*source, files, run, fit.conventions);
   const Graph& graph = source->graph();
   Baker baker(graph, engine_options(run), {.samples = run.samples});
   const Tile& tile = plan.tiles()[0];
@@ -152,7 +154,8 @@ Command explain_command() {
           "SOURCE [FLAG...]",
           0,
           1,
-          {source_flags(), own, canvas_flags(), storage_flags(), batch_flags(), run_flags()},
+          {source_flags(), own, engine_flags(), canvas_flags(), storage_flags(), batch_flags(),
+           run_flags()},
           {"texkiln explain terrain --size 16385",
            "texkiln explain -e 'fbm(perlin(freq=3.3))' --wrap xy",
            "texkiln explain marble --dot > marble.dot"},

@@ -1,0 +1,39 @@
+// What `--for ENGINE` changes about a bake. docs/engines.md has each convention.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/file_plan.h"
+
+namespace texkiln {
+
+enum class GameEngine { unreal, unity, godot, blender, gltf };
+
+/// As the flag spells them, in the order of the enumerators.
+const std::vector<std::string>& engine_names();
+std::string_view name_of(GameEngine engine);
+
+/// What flags have settled, which the engine must leave alone.
+struct Settled {
+  bool size = false;
+  bool grid = false;
+  bool green = false;
+};
+
+struct EngineFit {
+  Conventions conventions;
+  std::vector<std::string> notes;  ///< What the user should know, a sentence each.
+};
+
+/// Whether a preset is flat, has a number named `height`, and has no `roughness` or `orm` to mark
+/// it as a material.
+bool is_landscape(const Graph& graph);
+
+/// Sets the canvas of `source`, and `files`. Refuses a landscape whose tiles, or whose `window`,
+/// the engine would not take, unless nobody chose its size and a better one can be taken.
+EngineFit fit_to_engine(GameEngine engine, Settled settled, const std::optional<Rect>& window,
+                        Source& source, FileOptions& files);
+
+}  // namespace texkiln
