@@ -6,7 +6,7 @@ build_packages=(
   libstb-dev libtiff-dev libtinyexr-dev nlohmann-json3-dev zlib1g-dev
 )
 test_packages=(
-  catch2 libdevil-dev ninja-build pngcheck
+  catch2 dpkg-dev file fish git libdevil-dev man-db ninja-build pngcheck zsh
 )
 bench_packages=(
   libnoise-dev
@@ -16,6 +16,9 @@ clang_packages=(
 )
 cross_packages=(
   g++-aarch64-linux-gnu qemu-user
+)
+cluster_packages=(
+  iproute2 munge parallel procps slurm-wlm
 )
 lint_packages=(
   clang-format clang-tidy libomp-dev shellcheck
