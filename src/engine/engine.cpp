@@ -138,7 +138,8 @@ std::vector<std::vector<float>> Engine::run_to_memory(Pass pass) {
   std::deque<MemorySink> sinks;
   for (PassOutput& output : pass.outputs) {
     pictures.emplace_back(pass.width() * pass.height() * output.channels.size());
-    output.sink = &sinks.emplace_back(pass.window, output.channels.size(), pictures.back());
+    output.sink =
+        &sinks.emplace_back(pass.window, output.channels.size(), pictures.back(), pass.first_slice);
   }
   run(pass, schedule);
   return pictures;

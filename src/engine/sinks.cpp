@@ -32,9 +32,9 @@ void interleave(const FloatTile& tile, int channels, MutableView out) {
 std::int64_t MemorySink::pack(const FloatTile& tile, std::uint8_t* /*rows*/,
                               std::ptrdiff_t /*row_bytes*/) const {
   const MutableView all{samples_.data(), std::ptrdiff_t{window_.width} * channels_};
-  interleave(
-      tile, channels_,
-      all.moved((tile.x - window_.x) * channels_, tile.z * window_.height + tile.y - window_.y));
+  interleave(tile, channels_,
+             all.moved((tile.x - window_.x) * channels_,
+                       (tile.z - first_slice_) * window_.height + tile.y - window_.y));
   return 0;
 }
 

@@ -12,9 +12,10 @@ namespace texkiln {
 /// Fills the caller's memory with interleaved floats, straight from each tile.
 class MemorySink : public BandSink {
  public:
-  /// The pass must cover `window` from slice 0, in one column.
-  MemorySink(const Rect& window, int channels, std::span<float> samples)
-      : window_(window), channels_(channels), samples_(samples) {}
+  /// The pass must cover `window` from `first_slice`, in one column.
+  MemorySink(const Rect& window, int channels, std::span<float> samples,
+             std::int64_t first_slice = 0)
+      : window_(window), channels_(channels), samples_(samples), first_slice_(first_slice) {}
 
   [[nodiscard]] BandLayout layout() const override { return {}; }
   std::int64_t pack(const FloatTile& tile, std::uint8_t* rows,
@@ -27,6 +28,7 @@ class MemorySink : public BandSink {
   Rect window_;
   int channels_;
   std::span<float> samples_;
+  std::int64_t first_slice_;
 };
 
 /// The mean of each channel and a digest of the floats. Both are built from whole rows in order, so
