@@ -58,7 +58,7 @@ void draw_once(const CommandLine& line, Job job, Source& source) {
   const Image picture = preview::draw(source, job.request);
   bar.clear();
   refuse_to_overwrite(job.path, source.inputs());  // A varied param may have named more images.
-  write_image(picture, {.format = job.format, .compression = Compression::small}, job.path, engine);
+  write_image(picture, {.format = job.format}, job.path, engine);
 }
 
 /// Only a signal ends it, or a failure that no edit could mend.

@@ -5,6 +5,6 @@ texkiln_layer(tools
     inspect_report.cpp levels.cpp report_text.cpp seams.cpp side_file.cpp
     preview/curve.cpp preview/flat.cpp preview/height_field.cpp preview/material.cpp
     preview/picture.cpp preview/preview.cpp preview/relief.cpp preview/sheet.cpp preview/studio.cpp
-    preview/variants.cpp preview/watch.cpp
+    preview/subject.cpp preview/variants.cpp preview/watch.cpp
   USES api
   LIBRARIES nlohmann_json::nlohmann_json)

@@ -8,43 +8,42 @@ namespace {
 /// Nothing is drawn taller than this many pixels, so that squares of slopes stay finite.
 constexpr double kTallest = 1e9;
 
-struct Search {
-  float dx = 0;  ///< A unit direction in pixels.
-  float dy = 0;
-  float least = 0;  ///< Slopes below this do not matter.
-  float reach = 0;
-  float growth = 0;  ///< Of the distance, from one step to the next.
-};
+/// The scale of a height is believed if its root-mean-square slope is within these.
+constexpr double kGentlestBare = 0.05;
+constexpr double kSteepestBare = 1;
+constexpr double kSteepestRanged = 4;
 
-/// The steepest slope from a point up to the ground in one direction.
-float horizon(const HeightField& field, float x, float y, Search search) {
-  const float here = field.at(x, y);
-  float steepest = search.least;
-  float distance = 1;
-  while (distance <= search.reach && here + steepest * distance < field.top) {
-    const float rise = field.at(x + distance * search.dx, y + distance * search.dy) - here;
-    steepest = std::max(steepest, rise / distance);
-    distance = std::max(distance + 1, distance * search.growth);
-  }
-  return steepest;
-}
-
-float longer_side(const Plane& plane) {
-  return static_cast<float>(std::max(plane.width, plane.height));
-}
-
-/// In the image's units for each pixel.
-double rms_slope(const Image& image) {
-  double sum = 0;
+/// Pixels of height for each of the map's units. `normals` may be null.
+double choose_scale(const Map& height, const Map* normals, double pitch, double usual_slope) {
+  // Sums of products of the height's slopes (h) and of the normal map's (n).
+  double hh = 0;
+  double hn = 0;
+  double nn = 0;
+  const Image& image = height.image;
   for (int y = 0; y < image.height; ++y) {
     for (int x = 0; x < image.width; ++x) {
-      const double here = image.at(x, y);
-      const double across = here - image.at(std::max(x - 1, 0), y);
-      const double down = here - image.at(x, std::max(y - 1, 0));
-      sum += across * across + down * down;
+      const auto at = [&](int dx, int dy) -> double {
+        return image.at(std::clamp(x + dx, 0, image.width - 1),
+                        std::clamp(y + dy, 0, image.height - 1));
+      };
+      const double hx = (at(-1, 0) - at(1, 0)) / 2;
+      const double hy = (at(0, 1) - at(0, -1)) / 2;
+      hh += hx * hx + hy * hy;
+      if (normals == nullptr) continue;
+      const Vec3 normal = pixel(normals->image, x, y);
+      const Vec3 n = (1 / std::max(normal.z, 0.01F)) * normal;
+      hn += hx * n.x + hy * n.y;
+      nn += n.x * n.x + n.y * n.y;
     }
   }
-  return std::sqrt(sum / image.width / image.height);
+  // A normal map made from this height has its `strength` in it, and the shadows must agree.
+  if (hn > 0 && hn * hn > 0.5 * hh * nn) return hn / hh;
+
+  const double per_pixel = std::sqrt(hh / image.width / image.height);
+  const double slope = per_pixel / pitch;
+  const bool believed = height.has_own_range() ? slope <= kSteepestRanged
+                                               : slope >= kGentlestBare && slope <= kSteepestBare;
+  return believed || hh == 0 ? 1 / pitch : usual_slope / per_pixel;
 }
 
 }  // namespace
@@ -63,30 +62,42 @@ float HeightField::light_share(float x, float y, Vec3 light, float softness) con
   const float level = std::sqrt(light.x * light.x + light.y * light.y);
   if (level < 0.01F) return light.z > 0 ? 1 : 0;
   const float slope = light.z / level;
-  const Search search{light.x / level, -light.y / level, slope - softness, longer_side(heights) / 2,
-                      1.1F};
-  return 1 - smoothstep(slope - softness, slope + softness, horizon(*this, x, y, search));
+  const float here = at(x, y);
+  const float reach = static_cast<float>(std::max(heights.width, heights.height)) / 2;
+  // The steepest slope up to the ground, found in steps that lengthen.
+  float horizon = slope - softness;
+  float distance = 1;
+  while (distance <= reach && here + horizon * distance < top && horizon < slope + softness) {
+    const float rise =
+        at(x + distance * (light.x / level), y - distance * (light.y / level)) - here;
+    horizon = std::max(horizon, rise / distance);
+    distance = std::max(distance + 1, distance * 1.1F);
+  }
+  return 1 - smoothstep(slope - softness, slope + softness, horizon);
 }
 
 float HeightField::sky_share(int x, int y) const {
-  constexpr float kLong = 0.92388F;  // The cosine and sine of 22.5°.
-  constexpr float kShort = 0.38268F;
+  // A knight's eight moves are evenly enough spread, and their multiples land on pixels.
+  constexpr std::array<std::array<int, 2>, 8> kMoves{
+      {{2, 1}, {1, 2}, {-1, 2}, {-2, 1}, {-2, -1}, {-1, -2}, {1, -2}, {2, -1}}};
+  constexpr float kMoveLength = 2.236068F;
+  const auto index = [](int position, int pixels, bool wraps) {
+    if (position >= 0 && position < pixels) return position;
+    return wraps ? (position % pixels + pixels) % pixels : std::clamp(position, 0, pixels - 1);
+  };
+  const int most_moves = std::max(heights.width, heights.height) / 16;
   float sum = 0;
-  for (auto [dx, dy] : {std::array{kLong, kShort}, std::array{kShort, kLong}}) {
-    for (int quarter = 0; quarter < 4; ++quarter) {
-      const float slope = horizon(*this, static_cast<float>(x), static_cast<float>(y),
-                                  {dx, dy, 0, longer_side(heights) / 8, 2.2F});
-      sum += 1 - slope / std::sqrt(1 + slope * slope);
-      dy = -dy;
-      std::swap(dx, dy);
+  for (const auto& [dx, dy] : kMoves) {
+    float horizon = 0;
+    for (int moves = 1; moves <= most_moves; moves *= 2) {
+      const float there = heights.at(index(x + moves * dx, heights.width, wraps_x),
+                                     index(y + moves * dy, heights.height, wraps_y));
+      horizon =
+          std::max(horizon, (there - heights.at(x, y)) / (kMoveLength * static_cast<float>(moves)));
     }
+    sum += 1 - horizon / std::sqrt(1 + horizon * horizon);
   }
-  return sum / 8;
-}
-
-bool is_to_scale(const Subject& subject, const Map& height) {
-  const bool default_range = (height.low == -1 || height.low == 0) && height.high == 1;
-  return !default_range || subject.find("normal", PixelType::normal) != nullptr;
+  return sum / kMoves.size();
 }
 
 HeightField height_field(const Subject& subject, double usual_slope) {
@@ -97,11 +108,10 @@ HeightField height_field(const Subject& subject, double usual_slope) {
   const std::vector<float>& samples = map->image.samples;
   const auto [least, greatest] = std::minmax_element(samples.begin(), samples.end());
   field.lowest = *least;
-  field.scale = 1 / subject.x.pitch();
-  if (*greatest > *least) {
-    if (!is_to_scale(subject, *map)) field.scale = usual_slope / rms_slope(map->image);
+  field.scale =
+      choose_scale(*map, subject.find("normal", PixelType::normal), subject.x.pitch(), usual_slope);
+  if (*greatest > *least)
     field.scale = std::min(field.scale, kTallest / (*greatest - field.lowest));
-  }
   field.top = field.from_map_units(*greatest);
   for (std::size_t i = 0; i < field.heights.values.size(); ++i) {
     field.heights.values[i] = field.from_map_units(samples[i]);

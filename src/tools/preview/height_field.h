@@ -45,7 +45,7 @@ struct HeightField {
                     [&](int column, int row) { return heights.at(column, row); });
   }
   [[nodiscard]] float from_map_units(double height) const {
-    return static_cast<float>((height - lowest) * scale);
+    return static_cast<float>(std::clamp((height - lowest) * scale, -1e12, 1e12));
   }
   [[nodiscard]] Vec3 normal(int x, int y) const;
 
@@ -56,12 +56,8 @@ struct HeightField {
   [[nodiscard]] float sky_share(int x, int y) const;
 };
 
-/// Whether a height is known to be in world units: it has a range of its own, or a normal beside
-/// it.
-bool is_to_scale(const Subject& subject, const Map& height);
-
-/// The subject's `height`, or level ground without one. One that is not to scale is given a
-/// root-mean-square slope of `usual_slope`.
+/// The subject's `height`, or level ground without one. One that is plainly not in scale with the
+/// extent is given a root-mean-square slope of `usual_slope`.
 HeightField height_field(const Subject& subject, double usual_slope);
 
 }  // namespace texkiln::preview

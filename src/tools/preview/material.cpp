@@ -25,10 +25,10 @@ class Material {
     if (albedo_ == nullptr) albedo_ = subject.find("albedo");
   }
 
-  /// At a position in pixels. The tile repeats, whether or not it was made to.
+  /// At a position in pixels.
   [[nodiscard]] Surface at(float x, float y) const {
-    const Between across = between(x, field.heights.width, true);
-    const Between down = between(y, field.heights.height, true);
+    const Between across = between(x, field.heights.width, field.wraps_x);
+    const Between down = between(y, field.heights.height, field.wraps_y);
     const auto triple = [&](const Map& map) {
       return bilinear(across, down, [&](int i, int j) { return pixel(map.image, i, j); });
     };
@@ -66,10 +66,9 @@ class Ball {
       : material_(subject),
         middle_{static_cast<float>(subject.width() - 1) / 2,
                 static_cast<float>(subject.height() - 1) / 2},
-        texels_(kTilesPerRadius * static_cast<float>(std::min(subject.width(), subject.height()))),
-        depth_(std::min(material_.field.top / texels_, kDeepest)) {
-    material_.field.wraps_x = material_.field.wraps_y = true;
-  }
+        texels_((subject.wraps_x && subject.wraps_y ? kTilesPerRadius : kWithinOneTile) *
+                static_cast<float>(std::min(subject.width(), subject.height()))),
+        depth_(std::min(material_.field.top / texels_, kDeepest)) {}
 
   [[nodiscard]] std::optional<Vec3> color_at(float x, float y) const {
     const std::optional<Vec3> up = hit(x, y);
@@ -87,6 +86,7 @@ class Ball {
 
  private:
   static constexpr float kTilesPerRadius = 0.56F;
+  static constexpr float kWithinOneTile = 0.35F;  ///< The rim is √2 radii from the middle.
   static constexpr float kDeepest = 0.12F;
 
   /// Lambert's equal-area projection about the nearest point, which has no pole in sight.
@@ -150,12 +150,14 @@ Image draw_sphere(const Subject& subject, int threads) {
   const int side = std::min(subject.width(), subject.height());
   const float pitch = 2.16F / static_cast<float>(side);
   const float middle = static_cast<float>(side - 1) / 2;
-  const Vec3 lit_wall = srgb(0x44474d);
+  const Vec3 lit_wall = srgb(0x3c3f45);
   const Vec3 dark_wall = srgb(kBackdrop);
   return paint(side, side, threads, [&](int column, int row) {
     const float x = (static_cast<float>(column) - middle) * pitch;
     const float y = (middle - static_cast<float>(row)) * pitch;
-    const Vec3 wall = mix(lit_wall, dark_wall, smoothstep(0.3F, 2.4F, x * x + y * y));
+    const Vec3 wall =
+        mix(lit_wall, dark_wall,
+            smoothstep(0.5F, 1.75F, std::sqrt((x + 0.2F) * (x + 0.2F) + (y - 0.2F) * (y - 0.2F))));
     // Four samples on a rotated grid.
     Vec3 sum;
     Vec3 offset{pitch / 8, 3 * pitch / 8};

@@ -1,15 +1,11 @@
 #include "tools/preview/preview.h"
 
 #include "api/baker.h"
-#include "api/stage_cache.h"
 #include "base/error.h"
-#include "base/memory.h"
 #include "tools/preview/views.h"
 
 namespace texkiln::preview {
 namespace {
-
-using Outputs = std::vector<Graph::Output>;
 
 constexpr int kSlicesShown = 4;
 constexpr std::size_t kMaxCurves = 64;
@@ -65,97 +61,11 @@ Outputs outputs_for(View view, const Graph& graph, const Request& request) {
   return outputs;
 }
 
-Rect window_of(const Graph& graph, const Request& request) {
-  return request.run.window.value_or(Rect{0, 0, graph.canvas.width, graph.canvas.height});
-}
-
-/// The flat view shows a few evenly spaced slices of a volume, and the others its first.
-Subject bake_subject(const Graph& graph, View view, const Request& request) {
-  const Canvas& canvas = graph.canvas;
-  const bool whole = !request.run.window;
-  Subject subject{.x = canvas.grid().x,
-                  .window = window_of(graph, request),
-                  .shared_edges = whole && canvas.vertex_grid,
-                  .wraps_x = whole && canvas.wrap[0],
-                  .wraps_y = whole && canvas.wrap[1]};
-  if (view == View::curve) {
-    subject.window.y += subject.window.height / 2;
-    subject.window.height = 1;
-  }
-  const int slices = view == View::flat ? std::min(canvas.depth, kSlicesShown) : 1;
-  for (int i = 0; i < slices; ++i) subject.slices.push_back(i * canvas.depth / slices);
-
-  Baker baker(graph, engine_options_with_cache(request.run), {.samples = request.run.samples});
-  std::vector<PassOutput> lowered;
-  for (const Graph::Output& output : outputs_for(view, graph, request)) {
-    lowered.push_back(baker.lower(output));
-    const Type type = output.value->type.value_or(kNumber);
-    const Image image{type.pixel, subject.window.width, subject.window.height, slices,
-                      type.channels};
-    subject.maps.push_back({output.name, image, output.low, output.high});
-  }
-  Pass pass = baker.pass(std::move(lowered), subject.window);
-  pass.slices = 1;
-  for (const int slice : subject.slices) {
-    pass.first_slice = slice;
-    auto map = subject.maps.begin();
-    for (const std::vector<float>& samples : baker.engine().run_to_memory(pass)) {
-      std::vector<float>& all = map++->image.samples;
-      all.insert(all.end(), samples.begin(), samples.end());
-    }
-  }
-  return subject;
-}
-
-/// Whether the outputs are numbers that change along x alone, judging by a few scattered rows.
-/// Raster nodes may be slow to start, so outputs that have them are not tried.
-bool is_profile(const Graph& graph, const Request& request) {
-  const Outputs outputs = chosen_outputs(graph, request);
-  const Rect window = window_of(graph, request);
-  if (window.height == 1) return true;
-  std::vector<const Graph::Output*> tried;
-  for (const Graph::Output& output : outputs) {
-    if (output.value->type != kNumber || output.value->has_raster) return false;
-    tried.push_back(&output);
-  }
-  if (graph.canvas.depth > 1) return false;
-
-  Baker baker(graph, engine_options(request.run));
-  const auto row = [&](std::int64_t percent) {
-    const Rect line{window.x, window.y + window.height * percent / 100, window.width, 1};
-    std::vector<std::vector<float>> values;
-    for (Image& image : baker.bake(tried, line)) values.push_back(std::move(image.samples));
-    return values;
-  };
-  const auto varies = [](const std::vector<float>& values) {
-    return std::adjacent_find(values.begin(), values.end(), std::not_equal_to()) != values.end();
-  };
-  const auto first = row(0);
-  for (const int percent : {5, 11, 19, 29, 41, 47, 59, 71, 83, 97}) {
-    if (row(percent) != first) return false;
-  }
-  return std::any_of(first.begin(), first.end(), varies);
-}
-
-/// Four copies of the baked pixels, so that a seam shows as it would in use.
-Subject repeated(Subject subject) {
-  const int width = std::max(subject.width() - (subject.shared_edges ? 1 : 0), 1);
-  const int height = std::max(subject.height() - (subject.shared_edges ? 1 : 0), 1);
-  for (Map& map : subject.maps) {
-    const Image& tile = map.image;
-    Image four{tile.type, 2 * width, 2 * height, tile.depth, tile.channels};
-    require_memory(4. * sizeof(float) * static_cast<double>(tile.samples.size()), "the preview");
-    four.samples.reserve(four.index(0, 0, four.depth));
-    for (int z = 0; z < tile.depth; ++z) {
-      for (int half_row = 0; half_row < 4 * height; ++half_row) {
-        const float* row = &tile.samples[tile.index(0, half_row / 2 % height, z)];
-        four.samples.insert(four.samples.end(), row, row + tile.index(width, 0));
-      }
-    }
-    map.image = std::move(four);
-  }
-  subject.wraps_x = subject.wraps_y = true;
-  return subject;
+Cut cut_for(View view, bool repeats, const Canvas& canvas) {
+  const bool lit = view != View::flat && view != View::curve;
+  return {view == View::flat ? std::min(canvas.depth, kSlicesShown) : 1,
+          view == View::curve,
+          {repeats || (lit && canvas.wrap[0]), repeats || (lit && canvas.wrap[1])}};
 }
 
 /// How many panels the flat view has.
@@ -220,13 +130,8 @@ Image draw_view(View view, const Subject& subject, int threads) {
       return draw_sphere(subject, threads);
     case View::material:
       return lay_out({{"", draw_sphere(subject, threads)}, {"", draw_plane(subject, threads)}}, 2);
-    default: {
-      std::vector<Panel> panels = draw_flat(subject, threads);
-      // With more than one channel of a volume, each has a row of slices.
-      const std::size_t slices = subject.slices.size();
-      const bool in_rows = slices > 1 && panels.size() > slices;
-      return lay_out(std::move(panels), in_rows ? static_cast<int>(slices) : 0);
-    }
+    default:
+      return draw_flat(subject, threads);
   }
 }
 
@@ -243,12 +148,14 @@ void apply(const Variant& variant, Source& source) {
 Image draw(Source& source, Request request) {
   const DefaultArithmetic arithmetic;
   const std::vector<Variant>& variants = request.variants;
-  // A value that the preset refuses is found before anything is baked.
-  bool profile = request.view == View::automatic && is_profile(source.graph(), request);
+  const auto wants_curve = [&](const Graph& graph) {
+    return is_profile(graph, chosen_outputs(graph, request), request.run);
+  };
+  bool profile = request.view == View::automatic && wants_curve(source.graph());
   for (const Variant& variant : variants) {
     apply(variant, source);
-    const Graph& graph = source.graph();
-    profile = profile && is_profile(graph, request);
+    const Graph& graph = source.graph();  // Refuses a bad value before the long work begins.
+    profile = profile && wants_curve(graph);
   }
 
   const bool repeats = request.view == View::repeat;
@@ -273,7 +180,9 @@ Image draw(Source& source, Request request) {
   for (std::size_t i = 0; i < count; ++i) {
     if (!variants.empty()) apply(variants[i], source);
     const std::string label = variants.empty() ? "" : variants[i].label();
-    Subject subject = bake_subject(source.graph(), view, request);
+    const Graph& graph = source.graph();
+    Subject subject = bake_subject(graph, outputs_for(view, graph, request), request.run,
+                                   cut_for(view, repeats, graph.canvas));
     if (repeats) subject = repeated(std::move(subject));
     if (view == View::curve) {
       add_curves(subject, label, curves);

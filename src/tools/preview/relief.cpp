@@ -13,6 +13,8 @@ constexpr Vec3 kSun{-0.671F, 0.503F, 0.545F};
 /// On open, level ground these add up to white, which shows the albedo as it is.
 constexpr Vec3 kSunlight{0.80F, 0.735F, 0.63F};
 constexpr Vec3 kSkylight{0.20F, 0.265F, 0.37F};
+/// What the air between adds. It turns shadows blue, as in a photograph.
+constexpr Vec3 kHaze{0.004F, 0.007F, 0.014F};
 constexpr float kSunSoftness = 0.09F;
 constexpr double kUsualSlope = 0.62;
 
@@ -28,16 +30,16 @@ class Tints {
   }
 
  private:
-  std::array<Vec3, 8> stops_{srgb(0x4d6b42), srgb(0x5a7747), srgb(0x738552), srgb(0x949464),
-                             srgb(0xa6997a), srgb(0x9d9183), srgb(0xb5b0ab), srgb(0xf0f2f5)};
+  std::array<Vec3, 8> stops_{srgb(0x5c7047), srgb(0x4f663f), srgb(0x65764a), srgb(0x85875a),
+                             srgb(0x998d6e), srgb(0x948b80), srgb(0xaeaba7), srgb(0xeef0f3)};
   Vec3 rock_ = srgb(0x8a8279);
 };
 
 /// Red is lost first on the way to the bed and back, and what the water scatters takes its place.
 /// `depth` is in units of how far one can see.
 Vec3 through_water(Vec3 bed, float depth) {
-  constexpr Vec3 kShallow{0.03F, 0.23F, 0.27F};
-  constexpr Vec3 kDeep{0.008F, 0.045F, 0.115F};
+  constexpr Vec3 kShallow{0.025F, 0.17F, 0.2F};
+  constexpr Vec3 kDeep{0.005F, 0.03F, 0.075F};
   const auto left = [&](float absorption) {
     const float path = 1 + absorption * depth;
     return 1 / (path * path);
@@ -56,7 +58,7 @@ Image draw_relief(const Subject& subject, int threads) {
   const Map* sea = subject.find("sea_level");
 
   const HeightField ground = height_field(subject, kUsualSlope);
-  const bool ranged = height.low != -1 && height.high != 1;
+  const bool ranged = height.has_own_range();
   const float lowest = ranged ? ground.from_map_units(height.low) : 0;
   const float highest = ranged ? ground.from_map_units(height.high) : ground.top;
   const auto sea_at = [&](int x, int y) { return ground.from_map_units(sea->image.at(x, y)); };
@@ -77,7 +79,10 @@ Image draw_relief(const Subject& subject, int threads) {
     const Vec3 normal = normals != nullptr ? pixel(normals->image, x, y) : ground.normal(x, y);
     const float level = highest > shore ? (here - shore) / (highest - shore) : 0;
     Vec3 color = albedo != nullptr ? saturate(pixel(albedo->image, x, y)) : tints.at(level, normal);
-    if (albedo == nullptr && sea != nullptr) color = mix(sand, color, smoothstep(0, 0.02F, level));
+    if (albedo == nullptr && sea != nullptr) {
+      const float beach = smoothstep(0.012F, 0, level) * smoothstep(0.86F, 0.98F, normal.z);
+      color = mix(color, sand, std::max(beach, smoothstep(0, -0.01F, level)));
+    }
 
     const float sun =
         surface.light_share(static_cast<float>(x), static_cast<float>(y), kSun, kSunSoftness);
@@ -90,7 +95,7 @@ Image draw_relief(const Subject& subject, int threads) {
              0.3F * (1 - sky) * color * kSunlight;
     };
     const Vec3 land = color * light(normal, open);
-    if (sea == nullptr) return roll_off(land);
+    if (sea == nullptr) return roll_off(land + kHaze);
 
     // The share of the pixel that is under water, from how far the ground rises across it.
     const Vec3 tilt = ground.normal(x, y);
@@ -101,7 +106,7 @@ Image draw_relief(const Subject& subject, int threads) {
     const Vec3 water =
         through_water(color, depth) *
         mix(grey(1), light(unit(mix({0, 0, 1}, normal, 0.5F / (1 + depth))), 1), 0.7F);
-    return roll_off(mix(land, water, wet));
+    return roll_off(mix(land, water, wet) + kHaze);
   });
 }
 

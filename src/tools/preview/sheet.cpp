@@ -53,7 +53,7 @@ std::string shortened(const std::string& text, int width) {
 }
 
 Image lay_out(std::vector<Panel> panels, int columns) {
-  if (panels.size() == 1) return std::move(panels[0].picture);
+  if (panels.size() == 1 && panels[0].label.empty()) return std::move(panels[0].picture);
   int width = 0;
   int height = 0;
   int caption = 0;

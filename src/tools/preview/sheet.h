@@ -22,7 +22,7 @@ struct Panel {
   Image picture;
 };
 
-/// A lone panel is given back as it is, without its label. 0 columns has a number chosen.
+/// A lone panel with no label is given back as it is. 0 columns has a number chosen.
 Image lay_out(std::vector<Panel> panels, int columns = 0);
 
 }  // namespace texkiln::preview

@@ -1,4 +1,4 @@
-// How a material looks in the preview's studio: three soft lights under a dome.
+// How a material looks in the preview's studio: three softboxes in a grey room.
 #pragma once
 
 #include "tools/preview/picture.h"

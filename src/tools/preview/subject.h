@@ -1,12 +1,13 @@
 // What a preview shows: a preset's baked outputs, and where they lie.
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "ir/grid.h"
-#include "texkiln/image.h"
+#include "graph/graph.h"
+#include "texkiln/options.h"
 
 namespace texkiln::preview {
 
@@ -15,6 +16,8 @@ struct Map {
   Image image;
   double low = 0;  ///< What integer formats span.
   double high = 1;
+
+  [[nodiscard]] bool has_own_range() const { return high != 1 || (low != -1 && low != 0); }
 };
 
 /// At least one map; all are of one size.
@@ -22,9 +25,8 @@ struct Subject {
   std::vector<Map> maps;
   GridAxis x;
   Rect window;
-  std::vector<int> slices;    ///< Which of a volume's slices the maps hold.
-  bool shared_edges = false;  ///< The last row and column are the next tile's first.
-  bool wraps_x = false;       ///< Whether the maps go on past their edges by repeating.
+  std::vector<int> slices;  ///< Which of a volume's slices the maps hold.
+  bool wraps_x = false;     ///< Whether the maps go on past their edges by repeating.
   bool wraps_y = false;
 
   [[nodiscard]] int width() const { return maps[0].image.width; }
@@ -38,5 +40,23 @@ struct Subject {
     return nullptr;
   }
 };
+
+using Outputs = std::vector<Graph::Output>;
+
+/// Which of the pixels of the canvas, or of its window, are baked.
+struct Cut {
+  int slices = 1;  ///< Evenly spaced through a volume, from its first.
+  bool middle_row = false;
+  /// Along x and y: leaves out the last pixel of a vertex grid, which is the next tile's first.
+  std::array<bool, 2> as_tile{};
+};
+
+Subject bake_subject(const Graph& graph, const Outputs& outputs, const RunOptions& run, Cut cut);
+
+/// Whether the outputs are numbers that change along x alone, judging by a few scattered rows.
+bool is_profile(const Graph& graph, const Outputs& outputs, const RunOptions& run);
+
+/// Four copies of the baked pixels, so that a seam shows as it would in use.
+Subject repeated(Subject subject);
 
 }  // namespace texkiln::preview

@@ -14,7 +14,7 @@ Image draw_plane(const Subject& subject, int threads);
 Image draw_sphere(const Subject& subject, int threads);
 
 /// Unlit, as an 8-bit file stores them: a panel for each map, packed channel and slice.
-std::vector<Panel> draw_flat(const Subject& subject, int threads);
+Image draw_flat(const Subject& subject, int threads);
 
 struct Curve {
   std::string label;
