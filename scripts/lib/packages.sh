@@ -20,6 +20,9 @@ cross_packages=(
 cluster_packages=(
   iproute2 munge parallel procps slurm-wlm
 )
+docs_packages=(
+  jpegoptim jq
+)
 lint_packages=(
   clang-format clang-tidy libomp-dev shellcheck
 )

@@ -81,12 +81,14 @@ class Ball {
                             ? smoothstep(-0.2F, 0.1F, key.z) *
                                   material_.field.light_share(texel.x, texel.y, key, kKeySoftness)
                             : 0;
-    return shade(surface, {0, 0, 1}, share);
+    return shade(surface, {0, 0, 1}, share, kExposure);
   }
 
  private:
   static constexpr float kTilesPerRadius = 0.56F;
   static constexpr float kWithinOneTile = 0.35F;  ///< The rim is √2 radii from the middle.
+  /// The side that faces the light would burn out a pale material, and hide its highlight.
+  static constexpr float kExposure = 0.76F;
   static constexpr float kDeepest = 0.12F;
 
   /// Lambert's equal-area projection about the nearest point, which has no pole in sight.

@@ -16,7 +16,7 @@ struct Light {
 };
 
 /// With the room, they give white to a surface that faces the viewer.
-constexpr std::array kLights{Light{kKeyLight, {1.03F, 1.0F, 0.95F}, 0.3F, 0.22F},
+constexpr std::array kLights{Light{kKeyLight, {1.03F, 1.0F, 0.95F}, 0.26F, 0.19F},
                              Light{{0.86F, 0.04F, 0.509F}, {0.10F, 0.125F, 0.17F}, 0.09F, 0.5F},
                              Light{{0.66F, 0.40F, -0.636F}, {0.5F, 0.54F, 0.6F}, 0.2F, 0.6F}};
 constexpr float kDielectricReflectance = 0.04F;
@@ -73,7 +73,7 @@ Vec3 without_veil(Vec3 color, float share) {
 
 }  // namespace
 
-Vec3 shade(const Surface& surface, Vec3 view, float key_share) {
+Vec3 shade(const Surface& surface, Vec3 view, float key_share, float exposure) {
   const Vec3 normal = surface.normal;
   const float n_v = std::clamp(dot(normal, view), 0.05F, 1.F);
   const float alpha = surface.roughness * surface.roughness;
@@ -99,7 +99,7 @@ Vec3 shade(const Surface& surface, Vec3 view, float key_share) {
                                                  : surface.occlusion;
     color = color + share * light.color * (n_l * diffuse + lobe * fresnel);
   }
-  return roll_off(without_veil(color, 1 - surface.metallic));
+  return roll_off(exposure * without_veil(color, 1 - surface.metallic));
 }
 
 }  // namespace texkiln::preview

@@ -18,7 +18,7 @@ struct Surface {
 inline constexpr Vec3 kKeyLight{-0.55F, 0.58F, 0.601F};
 
 /// The tone-mapped colour seen from direction `view`, when `key_share` of the main light arrives.
-/// A matt surface that faces the viewer shows its albedo.
-Vec3 shade(const Surface& surface, Vec3 view, float key_share);
+/// At exposure 1, a matt surface that faces the viewer shows its albedo.
+Vec3 shade(const Surface& surface, Vec3 view, float key_share, float exposure = 1);
 
 }  // namespace texkiln::preview
