@@ -13,6 +13,7 @@ namespace {
 constexpr int kMaxThreads = 1024;
 constexpr int kMaxBlock = 4096;
 constexpr int kMaxSamples = 16;
+constexpr int kMostFailuresShown = 20;
 
 // A double has 53 bits. These leave 13 for the place within a cell, and 7 within a pixel.
 constexpr double kFarthestCell = 1e12;
@@ -158,6 +159,7 @@ void Baker::check_assertions() {
   const std::vector<float> measured = engine_.evaluate_uniform(values);
   const float* next = measured.data();
   std::string failures;
+  int failed = 0;
   for (const Graph::Check& assertion : graph().assertions) {
     const float verdict = *next++;
     std::string found = fmt::format("it is {}", verdict);
@@ -165,13 +167,15 @@ void Baker::check_assertions() {
       found = fmt::format("{} {} {} is false", next[0], assertion.condition->node->name, next[1]);
       next += 2;
     }
-    if (verdict != 0 && !std::isnan(verdict)) continue;
+    if ((verdict != 0 && !std::isnan(verdict)) || ++failed > kMostFailuresShown) continue;
     const std::string message =
         fmt::format("assertion failed at seed {}{}{}", seed(),
                     assertion.message.empty() ? "" : ": ", assertion.message);
     if (!failures.empty()) failures += '\n';
     failures += diagnostic(assertion.span, "error", message, "as measured, " + found);
   }
+  if (failed > kMostFailuresShown)
+    failures += fmt::format("\nerror: {} more assertions failed", failed - kMostFailuresShown);
   if (!failures.empty()) throw Error(ErrorKind::check_failed, failures);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/suggest.h"
+#include "formats/output_file.h"
 #include "raster/mipmap.h"
 
 namespace texkiln {
@@ -97,7 +98,9 @@ FilePlan::FilePlan(Source& source, const FileOptions& files, const RunOptions& r
     if (!(spec.low < spec.high)) throw bad_input("--range takes the lower end first");
   }
   check_shapes();
-  check_paths(source.inputs());
+  std::vector<std::filesystem::path> inputs = source.inputs();
+  if (source.from_standard_input()) inputs.emplace_back("/dev/stdin");
+  check_paths(inputs);
 }
 
 void FilePlan::add_output(const Graph::Output& output, const FileOptions& files,
@@ -220,7 +223,7 @@ void FilePlan::check_paths(const std::vector<std::filesystem::path>& inputs) con
           if (file.spec.mip_level > 0) continue;
           if (tile.in_shard) refuse_to_overwrite(file.path, inputs);
           const auto [entry, added] =
-              owners.try_emplace(file.path.lexically_normal(), Owner{seed, &tile, file.output});
+              owners.try_emplace(destination_of(file.path), Owner{seed, &tile, file.output});
           if (added) continue;
           const Owner& other = entry->second;
           throw bad_input("two results would share the path {}; {}", file.path.string(),

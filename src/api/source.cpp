@@ -1,5 +1,7 @@
 #include "api/source.h"
 
+#include <iostream>
+
 #include "api/built_in_files.h"
 #include "base/deep_stack.h"
 #include "base/error.h"
@@ -28,11 +30,17 @@ void Source::load_built_in(std::string_view name) {
 
 void Source::load_file(const std::filesystem::path& path) {
   with_stack_for(kParserLevels, [&] { root_ = &loader_.load_file(path); });
-  name_ = path.stem();
+  // As a folder of an output path, the stem of "...kiln" would lead upwards.
+  name_ = path.stem() == ".." ? path.filename() : path.stem();
 }
 
 void Source::load_text(std::string_view bytes, const std::string& shown_as) {
   with_stack_for(kParserLevels, [&] { root_ = &loader_.load_text(bytes, shown_as); });
+}
+
+void Source::load_standard_input() {
+  load_text(read_preset_bytes(std::cin), "<stdin>");
+  from_standard_input_ = true;
 }
 
 void Source::set_param(std::string_view name, std::string_view value) {

@@ -20,6 +20,7 @@ class Source {
   void load_file(const std::filesystem::path& path);
   /// `shown_as` stands for the file in messages.
   void load_text(std::string_view bytes, const std::string& shown_as);
+  void load_standard_input();
 
   void set_param(std::string_view name, std::string_view value);
   void set_canvas(std::string_view key, std::string_view value);
@@ -32,11 +33,13 @@ class Source {
   [[nodiscard]] const Module& module() const { return *root_; }
   /// The files read so far, and any that could not be.
   [[nodiscard]] std::vector<std::filesystem::path> inputs() const;
+  [[nodiscard]] bool from_standard_input() const { return from_standard_input_; }
 
  private:
   Loader loader_;
   const Module* root_ = nullptr;
   std::string name_ = "graph";
+  bool from_standard_input_ = false;
   Overrides overrides_;
   ImageFiles images_;
   std::unique_ptr<Graph> graph_;

@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <new>
@@ -29,6 +30,20 @@ void end_by_signal(int signal) {
   std::raise(signal);
 }
 
+/// Ends at once, since libraries allocate where no exception may pass.
+[[noreturn]] void end_without_memory() {
+  remove_temporary_files();
+  constexpr std::string_view kMessage = "error: out of memory\n";
+  [[maybe_unused]] const ssize_t ignored = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  _exit(kOutOfResources);
+}
+
+/// tinyexr and libtiff have calls of malloc that they do not check, and crash when one fails.
+void end_by_crash(int signal) {
+  if (errno == ENOMEM) end_without_memory();
+  end_by_signal(signal);
+}
+
 /// OpenMP's runtime calls exit(1) when it cannot start a thread.
 void end_unexpectedly() {
   if (finished) return;
@@ -36,11 +51,18 @@ void end_unexpectedly() {
   _exit(kOutOfResources);
 }
 
+/// Leaves alone a signal that is ignored, as under nohup, or that a sanitizer handles.
+void handle(int signal, void (*handler)(int)) {
+  struct sigaction before = {};
+  if (sigaction(signal, nullptr, &before) == 0 && before.sa_handler == SIG_DFL)
+    std::signal(signal, handler);
+}
+
 void set_up_process() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    // A signal that was being ignored, as under nohup, stays so.
-    if (std::signal(signal, end_by_signal) == SIG_IGN) std::signal(signal, SIG_IGN);
-  }
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU})
+    handle(signal, end_by_signal);
+  for (const int signal : {SIGSEGV, SIGABRT}) handle(signal, end_by_crash);
+  std::set_new_handler(end_without_memory);
   // A closed pipe or a file size limit then fails a write, which is reported like any other.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

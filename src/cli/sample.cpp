@@ -29,8 +29,9 @@ class PointSampler {
   /// Appends the answer to one line. Blank lines and comments have none.
   void answer(std::string_view line, std::string& out) {
     if (++line_number_ == 1 && line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
-    line = trim(line.substr(0, line.find('#')));
-    if (line.empty()) return;
+    // Only with a space is it a comment: a spreadsheet's "#N/A" must not drop a line unnoticed.
+    line = trim(line.substr(0, line.find("# ")));
+    if (line.empty() || line == "#") return;
     const std::span<const View> channels = interpreter_.run_at(read_position(line));
     const auto is_finite = [](View channel) { return std::isfinite(*channel.origin); };
     if (!std::all_of(channels.begin(), channels.end(), is_finite)) {
@@ -84,18 +85,21 @@ void answer_standard_input(PointSampler& sampler) {
   std::string pending;
   std::string answers;
   std::vector<char> buffer(1 << 16);
+  char previous = 0;
   for (bool more = true; more;) {
     const ssize_t count = read(STDIN_FILENO, buffer.data(), buffer.size());
     if (count < 0)
       throw bad_input("cannot read standard input: {}", std::generic_category().message(errno));
     more = count > 0;
-    pending.append(more ? std::string_view(buffer.data(), count) : "\n");
-    if (pending.find('\0') != std::string::npos)
-      throw bad_input("standard input is not UTF-8 text");
-    std::vector<std::string_view> lines =
-        split(pending, pending.find('\n') != std::string::npos ? "\n" : "\r");
+    for (const char byte : more ? std::string_view(buffer.data(), count) : "\n") {
+      if (byte == '\0') throw bad_input("standard input is not UTF-8 text; save it as that");
+      if (byte != '\n' || previous != '\r') pending += byte == '\r' ? '\n' : byte;
+      previous = byte;
+    }
+    std::vector<std::string_view> lines = split(pending, "\n");
     const std::string unfinished(lines.back());
-    if (unfinished.size() > kLongestLine) throw bad_input("a line of standard input is too long");
+    if (unfinished.size() > kLongestLine)
+      throw bad_input("a line of standard input is longer than {} bytes, the limit", kLongestLine);
     lines.pop_back();
     try {
       for (const std::string_view line : lines) sampler.answer(line, answers);

@@ -1,7 +1,6 @@
 #include "cli/shared_flags.h"
 
 #include <algorithm>
-#include <iostream>
 
 #include "api/built_in_files.h"
 #include "base/error.h"
@@ -21,6 +20,12 @@ bool names_built_in(const std::string& word) {
   std::error_code ignored;
   return std::any_of(built_in_files().begin(), built_in_files().end(), is_it) ||
          !std::filesystem::is_regular_file(word, ignored);
+}
+
+bool looks_like_expression(const std::string& word) {
+  std::error_code ignored;
+  return word.find('(') != std::string::npos && !lower_case(word).ends_with(".kiln") &&
+         !std::filesystem::exists(word, ignored);
 }
 
 std::array<int, 2> read_pair(const CommandLine& line, std::string_view flag,
@@ -79,7 +84,10 @@ void read_source(const CommandLine& line, Source& source) {
   if (line.has("--expression")) {
     source.load_text(line.text("--expression"), "<expression>");
   } else if (line.operands[0] == "-") {
-    source.load_text(read_preset_bytes(std::cin), "<stdin>");
+    source.load_standard_input();
+  } else if (looks_like_expression(line.operands[0])) {
+    throw bad_input("there is no file `{:.80}`; to give the graph itself, put -e before it",
+                    line.operands[0]);
   } else if (names_built_in(line.operands[0])) {
     source.load_built_in(line.operands[0]);
   } else {

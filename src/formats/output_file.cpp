@@ -61,6 +61,12 @@ fs::path follow_links(const fs::path& path, std::error_code& error) {
 
 }  // namespace
 
+fs::path destination_of(const fs::path& path) {
+  std::error_code error;
+  const fs::path target = follow_links(path, error);
+  return (error ? path : target).lexically_normal();
+}
+
 OutputFile::OutputFile(fs::path path, Delivery delivery) : path_(std::move(path)) {
   std::error_code error;
   if (path_ != "-") target_ = follow_links(path_, error);

@@ -63,4 +63,7 @@ class OutputFile {
 /// Opens, writes and commits.
 void write_text_file(const std::filesystem::path& path, std::string_view text);
 
+/// Where an OutputFile of this path would end up, through any symbolic links.
+std::filesystem::path destination_of(const std::filesystem::path& path);
+
 }  // namespace texkiln

@@ -1,3 +1,3 @@
 texkiln_layer(graph
-  SOURCES arguments.cpp canvas.cpp expander.cpp expr.cpp graph.cpp lowering.cpp names.cpp node.cpp
+  SOURCES arguments.cpp canvas.cpp decimal_comma.cpp expander.cpp expr.cpp graph.cpp lowering.cpp names.cpp node.cpp
   USES ir)

@@ -9,6 +9,9 @@
 namespace texkiln {
 namespace {
 
+/// Each stop of a ramp or point of a curve is work at every pixel.
+constexpr std::size_t kMaxItems = 4096;
+
 bool is_number(const Expr* expr) { return expr->type == kNumber; }
 
 bool within(const Parameter& parameter, double value) {
@@ -70,7 +73,13 @@ void Arguments::validate() const {
   for (std::size_t i = 0; i < node.parameters.size(); ++i) {
     const Parameter& parameter = node.parameters[i];
     const Expr* given = call_.items[i];
-    if (given == nullptr || accepts(parameter, *given)) continue;
+    if (given == nullptr) continue;
+    if (parameter.takes == Takes::list && given->kind == Expr::Kind::list &&
+        given->items.size() > kMaxItems) {
+      throw error(parameter.name,
+                  fmt::format("`{}` has more than {} items, the limit", parameter.name, kMaxItems));
+    }
+    if (accepts(parameter, *given)) continue;
 
     const bool is_text = given->kind == Expr::Kind::text;
     std::string hint = is_text ? did_you_mean(given->text, parameter.choices) : "";

@@ -11,6 +11,8 @@ namespace {
 
 /// Functions that call functions can multiply without end.
 constexpr int kMaxVisits = 500'000;
+/// A node checks a list each time that it is given one, at this fraction of a visit for an item.
+constexpr std::size_t kItemsPerVisit = 16;
 
 Error too_deep(Span span) {
   return error_at(span,
@@ -31,10 +33,15 @@ const Expr& Expander::visit(const Syntax& syntax, const Frame& frame) {
                                             "than {} terms, the limit",
                                             kMaxVisits));
   }
-  if (syntax.kind == Syntax::Kind::number) {
-    return make_number(syntax.number, syntax.span, syntax.whole);
+  if (syntax.kind == Syntax::Kind::number || syntax.kind == Syntax::Kind::text) {
+    const Expr*& literal = literals_[&syntax];
+    if (literal == nullptr) {
+      literal = syntax.kind == Syntax::Kind::text
+                    ? &make_text(syntax.text, syntax.span)
+                    : &make_number(syntax.number, syntax.span, syntax.whole);
+    }
+    return *literal;
   }
-  if (syntax.kind == Syntax::Kind::text) return make_text(syntax.text, syntax.span);
   if (syntax.kind == Syntax::Kind::name) return visit_name(syntax, frame);
 
   if (++depth_ > kMaxGraphDepth) throw too_deep(syntax.span);
@@ -116,6 +123,9 @@ const Expr& Expander::call_node(const Node& node, const Syntax& call, const Fram
       argument = &make_number(*parameter.default_number, expr.span);
     } else if (!parameter.choices.empty()) {
       argument = &make_text(parameter.choices.front(), expr.span);
+    }
+    if (argument != nullptr && argument->kind == Expr::Kind::list) {
+      visits_ += static_cast<int>(argument->items.size() / kItemsPerVisit);
     }
     expr.items.push_back(argument);
     expr.item_spans.push_back(given.empty() ? expr.span : given[0]->span);

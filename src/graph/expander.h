@@ -49,6 +49,8 @@ class Expander {
   const Registry& registry_;
   Graph& graph_;
   std::unordered_map<const Definition*, const Expr*> values_;
+  /// Made once each, however often their function is called.
+  std::unordered_map<const Syntax*, const Expr*> literals_;
   std::map<std::pair<const Definition*, std::vector<const Expr*>>, const Expr*> calls_;
   int visits_ = 0;
   int depth_ = 0;

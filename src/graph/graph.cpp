@@ -113,11 +113,16 @@ class Builder {
     if (definition.range != nullptr) {
       allowed = &expander_.expand(*definition.range, *definition.module);
       const bool is_range = allowed->kind == Expr::Kind::range && value.kind == Expr::Kind::number;
-      if (allowed->has_call || (!is_range && allowed->kind != Expr::Kind::list)) {
+      const bool is_choice = allowed->kind == Expr::Kind::list &&
+                             (value.kind == Expr::Kind::number || value.kind == Expr::Kind::text);
+      if (allowed->has_call || (!is_range && !is_choice)) {
         throw error_at(definition.range->span,
-                       "`in` takes a constant range for a number, or a list of choices");
+                       "`in` takes a constant range for a number, or a list of choices for a "
+                       "number or a string");
       }
-      const auto is_value = [&](const Expr* item) { return spell(*item) == spell(value); };
+      const auto is_value = [&](const Expr* item) {
+        return item->kind == value.kind && item->number == value.number && item->text == value.text;
+      };
       if (is_range ? !(allowed->items[0]->number <= value.number &&
                        value.number <= allowed->items[1]->number)
                    : std::none_of(allowed->items.begin(), allowed->items.end(), is_value)) {

@@ -8,8 +8,9 @@
 namespace texkiln {
 namespace {
 
-/// Expressions times the contexts that they are read in.
-constexpr std::size_t kMaxLowered = 500'000;
+/// Bounds the time spent on what adds no instruction, such as a fractal of fractals of a constant.
+/// Reading an expression is one step, and lowering it in a new context is another.
+constexpr std::size_t kMaxSteps = 1'000'000;
 constexpr int kMaxStageDepth = 32;
 
 const Value* first_that_breaks(const Channels& channels) {
@@ -68,6 +69,7 @@ const Grid* Lowering::keep(const Grid& grid) {
 }
 
 Channels Lowering::lower(const Expr& expr, const Context& context) {
+  ++reads_;
   if (expr.kind == Expr::Kind::number) return {program_.constant(expr.number)};
   if (expr.kind == Expr::Kind::text) {
     Channels channels;
@@ -97,12 +99,17 @@ const Lowering::Lowered& Lowering::visit(const Expr& expr, const Context& contex
 }
 
 Channels Lowering::lower_call(const Expr& call, const Context& context) {
-  if (program_.size() > Program::kMaxInstructions || memo_.size() > kMaxLowered) {
-    throw error_at(call.span,
-                   fmt::format("the graph is too large: the limit is {} instructions",
-                               Program::kMaxInstructions),
-                   "fractals inside fractals multiply, so use fewer octaves");
-  }
+  const auto check_size = [&] {
+    const bool too_long = program_.size() > Program::kMaxInstructions;
+    if (!too_long && reads_ + memo_.size() <= kMaxSteps) return;
+    throw error_at(
+        call.span,
+        fmt::format("the graph is too large: the limit is {} {}",
+                    too_long ? Program::kMaxInstructions : kMaxSteps,
+                    too_long ? "instructions" : "steps of compiling"),
+        "fractals and warps inside one another multiply, so nest fewer or use fewer octaves");
+  };
+  check_size();
   if (options_.points && call.node->is_raster) {
     throw error_at(call.span,
                    fmt::format("`{}` is a raster node, which cannot be sampled at single points",
@@ -110,6 +117,7 @@ Channels Lowering::lower_call(const Expr& call, const Context& context) {
                    "bake a window to .csv instead");
   }
   Channels channels = call.node->lower(Site(call, *this, context));
+  check_size();
   if (channels[0]->stage_depth > kMaxStageDepth) {
     throw error_at(call.span, fmt::format("raster stages are nested deeper than {}, the limit",
                                           kMaxStageDepth));

@@ -90,6 +90,7 @@ class Lowering {
   std::unordered_map<Digest, Grid, Digest::Hasher> grids_;
   Context root_;
   std::unordered_map<Digest, Lowered, Digest::Hasher> memo_;
+  std::size_t reads_ = 0;
   Span first_culprit_;  ///< Among the arguments of the call being lowered.
 };
 

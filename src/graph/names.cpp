@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/suggest.h"
+#include "graph/decimal_comma.h"
 
 namespace texkiln {
 namespace {
@@ -100,8 +101,14 @@ std::vector<std::vector<const Syntax*>> Names::bind(const Syntax& call, const Ca
   const std::vector<Slot> slots = slots_of(callee);
   std::vector<std::vector<const Syntax*>> bound(slots.size());
   const auto too_many = [&](const Syntax& argument) {
-    return error_at(argument.span, fmt::format("too many arguments for `{}`", call.text),
-                    callee.node != nullptr ? "it is " + callee.node->signature() : "");
+    const auto after_comma = [](const Named& each) {
+      return follows_decimal_comma(each.value->span);
+    };
+    std::string hint = callee.node != nullptr ? "it is " + callee.node->signature() : "";
+    if (std::any_of(call.arguments.begin(), call.arguments.end(), after_comma)) {
+      hint += fmt::format("{}{}", hint.empty() ? "" : "; ", kDecimalHint);
+    }
+    return error_at(argument.span, fmt::format("too many arguments for `{}`", call.text), hint);
   };
   if (call.subject != nullptr) {
     if (slots.empty()) throw too_many(*call.subject);
@@ -132,6 +139,7 @@ std::vector<std::vector<const Syntax*>> Names::bind(const Syntax& call, const Ca
     bound[i].push_back(argument.value);
   }
 
+  if (next < slots.size() && !slots[next].required) refuse_doubtful_comma(call.arguments);
   for (std::size_t i = 0; i < slots.size(); ++i) {
     if (bound[i].empty() && slots[i].required) {
       const bool of_canvas = callee.node != nullptr && (call.text == "min" || call.text == "max");
@@ -179,6 +187,7 @@ void Names::check(const Syntax& syntax, const Module& module, std::span<const Na
     const Node* node = registry_.find(syntax.text);
     if (node == nullptr || !node->is_value) throw unknown(syntax, module, locals);
   }
+  if (syntax.kind == Syntax::Kind::list) refuse_doubtful_comma(syntax.arguments);
   if (syntax.subject != nullptr) check(*syntax.subject, module, locals, depth);
   if (syntax.kind == Syntax::Kind::call) {
     const Callee callee = find_callee(module, syntax);

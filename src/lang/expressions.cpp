@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/number.h"
-#include "graph/expr.h"
+#include "graph/decimal_comma.h"
 
 namespace texkiln {
 namespace {
@@ -31,24 +31,6 @@ Syntax operation(std::string name, Span name_span, Span span,
   for (const Syntax* operand : operands) call.arguments.push_back({.value = operand});
   return call;
 }
-
-/// Whether the span directly follows a whole number and a comma, as the 5 of "0,5" does.
-bool follows_decimal_comma(Span span) {
-  const std::string_view text = span.file->text;
-  const auto is_digit = [&](std::size_t at) { return text[at] >= '0' && text[at] <= '9'; };
-  if (span.begin < 2 || span.begin >= text.size() || !is_digit(span.begin) ||
-      text[span.begin - 1] != ',' || !is_digit(span.begin - 2)) {
-    return false;
-  }
-  const std::size_t before = text.find_last_not_of("0123456789", span.begin - 2);
-  const std::size_t after = text.find_first_not_of("0123456789", span.begin);
-  const auto is_point = [&](std::size_t at, std::size_t further) {
-    return at < text.size() && text[at] == '.' && !(further < text.size() && text[further] == '.');
-  };
-  return !is_point(before, before - 1) && !is_point(after, after + 1);
-}
-
-constexpr std::string_view kDecimalHint = "type a decimal point, not a comma: 0.5";
 
 }  // namespace
 
@@ -152,13 +134,7 @@ const Syntax& ExpressionParser::parse_primary() {
         join(token.span, parse_items("]", [&] { list.arguments.push_back({.value = &parse()}); }));
     return keep(std::move(list));
   }
-  if (!token.is("(")) {
-    if (!token.comment.empty() && !parse_color(trim(token.comment).substr(0, 7)).empty()) {
-      throw error_at(token.span, "expected a value, but # starts a comment",
-                     "put a colour in quotes: \"#rrggbb\"");
-    }
-    throw lexer_.unexpected("a value");
-  }
+  if (!token.is("(")) throw lexer_.unexpected("a value");
   lexer_.take();
   ++brackets_;
   Syntax inner = parse();
@@ -187,21 +163,9 @@ template <class ParseItem>
 Span ExpressionParser::parse_items(std::string_view close, ParseItem parse_item) {
   lexer_.take();
   ++brackets_;
-  // "clamp(x, 0,5)" could be three arguments or two. Someone who puts a space after other commas
-  // most likely meant a half, so a mixture is refused rather than guessed at.
-  bool spaced_comma = false;
-  Span decimal_comma;
   while (!peek().is(close)) {
-    if (follows_decimal_comma(peek().span)) decimal_comma = peek().span;
     parse_item();
-    if (peek().is(close)) break;
-    const Span comma = lexer_.expect(",", fmt::format("or `{}`", close)).span;
-    spaced_comma |= comma.file->text[comma.end] == ' ';
-  }
-  if (spaced_comma && decimal_comma.file != nullptr) {
-    throw error_at({decimal_comma.file, decimal_comma.begin - 2, decimal_comma.end},
-                   "this could be one number or two",
-                   fmt::format("{}; or put a space after the comma", kDecimalHint));
+    if (!peek().is(close)) lexer_.expect(",", fmt::format("or `{}`", close));
   }
   --brackets_;
   return lexer_.take().span;

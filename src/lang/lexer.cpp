@@ -5,6 +5,8 @@
 #include <array>
 
 #include "base/number.h"
+#include "graph/decimal_comma.h"
+#include "graph/expr.h"
 
 namespace texkiln {
 namespace {
@@ -47,6 +49,19 @@ constexpr std::array<Mistake, 22> kMistakes = {{
     {"|", "the pipe is |>"},
     {"?", "use select(condition, yes, no)"},
 }};
+
+/// A colour without its quotes would be a comment, and the error would turn up lines later.
+void refuse_bare_color(const Token& before, Span comment) {
+  const std::string_view text = comment.text();
+  const std::size_t end = text.find_first_of(",)];");
+  const std::string_view color = trim(text.substr(0, end));
+  const bool value_follows = before.is("=") || before.is("(") || before.is("[") ||
+                             (before.is(",") && end != std::string_view::npos);
+  if (!value_follows || parse_color(color).empty()) return;
+  comment.end = comment.begin + static_cast<std::uint32_t>(color.size());
+  throw error_at(comment, "expected a value, but # starts a comment",
+                 fmt::format("put a colour in quotes: \"{}\"", color));
+}
 
 }  // namespace
 
@@ -93,7 +108,13 @@ Span Lexer::take_with_word() {
   } else {
     if (static_cast<unsigned char>(ahead()) >= 0x80 || ahead() == '\'') throw stray_character();
     while (std::string_view("\n \t;#\0", 6).find(ahead()) == std::string_view::npos) {
-      if (file_->text[at_++] == ',') skip_blanks();
+      if (file_->text[at_++] != ',') continue;
+      const std::uint32_t comma = at_ - 1;
+      skip_blanks();
+      if (!is_letter(ahead())) continue;
+      word.end = comma;  // It parts two settings.
+      advance();
+      return word;
     }
   }
   word.end = at_;
@@ -106,7 +127,7 @@ Error Lexer::unexpected(std::string_view expected) const {
   const bool after_digit = !before.empty() && is_digit(before.back());
   std::string_view hint;
   if (token_.is(",") && after_digit && is_digit(ahead())) {
-    hint = "type a decimal point, not a comma: 0.5";
+    hint = kDecimalHint;
   } else if (after_digit && (token_.kind == Token::Kind::name || token_.is("("))) {
     hint = "to multiply, type *";
   } else if (token_.is("=")) {
@@ -132,7 +153,9 @@ void Lexer::advance() {
   std::string_view comment;
   if (ahead() == '#') {
     comment = rest().substr(0, rest().find('\n'));
+    const std::uint32_t hash = at_;
     at_ += static_cast<std::uint32_t>(comment.size());
+    refuse_bare_color(token_, {file_, hash, at_});
   }
   const std::uint32_t begin = at_;
   const Token::Kind kind = scan_token();
