@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include "base/hash.h"
 #include "support/catch.h"
 #include "tools/preview/picture.h"
 #include "tools/preview/preview.h"
@@ -216,6 +217,19 @@ TEST_CASE("no view depends on threads, blocks or the instruction set") {
     const RunOptions other{.threads = 3, .block = 7, .simd = "scalar"};
     CHECK(drawn(stones, {view}).samples == drawn(stones, {.view = view, .run = other}).samples);
   }
+}
+
+// This shows that compilers and CPUs agree. A deliberate change to the lighting changes the digest.
+TEST_CASE("the views are the same in every build") {
+  const std::string bumps = R"(canvas size=48
+    out height(range=0..0.2) = 0.1 * abs(fract(3 * u) - 0.5) + 0.3 * u * fract(2 * v) * (1 - u)
+    out roughness = u; out metallic = v > 0.5; sea_level = 0.03)";
+  Digest digest;
+  for (const View view : {View::relief, View::material, View::curve, View::flat}) {
+    const Image picture = drawn(bumps, {view});
+    digest.add_bytes(std::as_bytes(std::span(picture.samples)));
+  }
+  CHECK(digest.hex() == "e34746355912a54b7360e9ef90bc13a2");
 }
 
 TEST_CASE("every view copes with tiny canvases and extreme values") {
