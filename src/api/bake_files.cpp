@@ -25,10 +25,11 @@ struct FileSinks {
 class FileBake {
  public:
   FileBake(Source& source, const FileOptions& files, const RunOptions& run,
-           const Conventions& conventions)
+           const Conventions& conventions, const Destination& destination)
       : source_(source),
         files_(files),
         run_(run),
+        destination_(destination),
         options_(engine_options_with_cache(run)),
         plan_(source, files, run, conventions) {
     // Progress within a pass becomes progress through all of them.
@@ -50,7 +51,8 @@ class FileBake {
         (files_.mips ? 1 : plan_.passes(0, plan_.tiles()[0]).size()));
 
     // Where a later failure must leave nothing written, every file waits for the end.
-    holds_all_ = files_.strict || (plan_.seeds().size() > 1 && !source_.graph().assertions.empty());
+    holds_all_ = destination_.all_at_once || files_.strict ||
+                 (plan_.seeds().size() > 1 && !source_.graph().assertions.empty());
     for (const std::uint64_t seed : plan_.seeds()) bake_seed(seed);
     commit();
     return std::move(report_);
@@ -202,10 +204,11 @@ class FileBake {
   /// The file's place among those that wait. A later level of a chain joins the first.
   std::size_t open(const PlannedFile& file, std::uint64_t seed, const Tile& tile) {
     for (std::size_t i = waiting_.size(); file.spec.mip_level > 0 && i-- > 0;) {
-      if (waiting_[i].file->path() == file.path) return i;
+      if (report_.files[waiting_[i].report].path == file.path) return i;
     }
     const Delivery delivery = holds_all_ ? Delivery::on_commit : Delivery::as_written;
-    waiting_.push_back({std::make_unique<OutputFile>(file.path, delivery), report_.files.size()});
+    const std::filesystem::path path = destination_.divert ? destination_.divert(file) : file.path;
+    waiting_.push_back({std::make_unique<OutputFile>(path, delivery), report_.files.size()});
     report_.files.push_back(describe(file, seed, tile));
     return waiting_.size() - 1;
   }
@@ -247,6 +250,7 @@ class FileBake {
   void commit() {
     for (const Waiting& waiting : waiting_) waiting.file->commit();
     waiting_.clear();
+    if (destination_.committed) destination_.committed();
   }
 
   struct Waiting {
@@ -257,6 +261,7 @@ class FileBake {
   Source& source_;
   const FileOptions& files_;
   const RunOptions& run_;
+  const Destination& destination_;
   EngineOptions options_;
   FilePlan plan_;
   bool holds_all_ = false;
@@ -269,9 +274,9 @@ class FileBake {
 }  // namespace
 
 Report bake_files(Source& source, const FileOptions& files, const RunOptions& run,
-                  const Conventions& conventions) {
+                  const Conventions& conventions, const Destination& destination) {
   const DefaultArithmetic arithmetic;
-  return FileBake(source, files, run, conventions).run();
+  return FileBake(source, files, run, conventions, destination).run();
 }
 
 std::vector<PassOutput> lower_outputs(const FilePlan& plan, Baker& baker) {

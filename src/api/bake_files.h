@@ -10,8 +10,16 @@
 
 namespace texkiln {
 
+/// For callers that want more of the files than that they be written.
+struct Destination {
+  bool all_at_once = false;  ///< No file of any tile or seed is renamed before all are finished.
+  /// Where to write a file instead. The report still has the planned path.
+  std::function<std::filesystem::path(const PlannedFile&)> divert;
+  std::function<void()> committed;  ///< Called whenever all files begun so far are in place.
+};
+
 Report bake_files(Source& source, const FileOptions& files, const RunOptions& run,
-                  const Conventions& conventions = {});
+                  const Conventions& conventions = {}, const Destination& destination = {});
 
 /// The plan's outputs, with the channels that their formats take.
 std::vector<PassOutput> lower_outputs(const FilePlan& plan, Baker& baker);

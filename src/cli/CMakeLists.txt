@@ -1,10 +1,14 @@
 add_executable(texkiln_cli
   bake.cpp
+  case_report.cpp
+  check.cpp
   command.cpp
   commands.cpp
+  compare.cpp
   engine_flag.cpp
   explain.cpp
   help.cpp
+  inspect.cpp
   main.cpp
   nodes.cpp
   parse.cpp
@@ -12,6 +16,7 @@ add_executable(texkiln_cli
   preview.cpp
   progress_bar.cpp
   sample.cpp
+  shape_flags.cpp
   shared_flags.cpp
   terminal.cpp)
 texkiln_configure_target(texkiln_cli)

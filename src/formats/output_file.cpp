@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 #include <system_error>
 #include <utility>
 
@@ -126,8 +125,7 @@ void OutputFile::check(int error) const {
 
 void OutputFile::allow_seeking() {
   if (temporary_.descriptor() >= 0) return;
-  const char* variable = std::getenv("TMPDIR");
-  const std::string folder = variable != nullptr && *variable != '\0' ? variable : "/tmp";
+  const std::string folder = temporary_folder();
   if (const int error = temporary_.open(folder, 0600); error != 0) {
     throw resource_error("cannot hold the bytes for `{}` in `{}`: {}; set TMPDIR to another folder",
                          path_.string(), folder, std::generic_category().message(error));

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <utility>
 
 namespace texkiln {
@@ -55,7 +56,7 @@ int TemporaryFile::take_name(Create create) {
   static std::atomic<unsigned> serial;
   while (true) {
     // Not made from the target's name, which may be as long as names can be.
-    name_ = folder_ / fmt::format(".texkiln-{}-{}.tmp", getpid(), serial++);
+    name_ = folder_ / fmt::format(".texkiln-{}-{}.tmp{}", getpid(), serial++, extension_);
     const ListLock lock;
     if (ending) return EINTR;
     if (create(name_.c_str()) >= 0) {
@@ -75,8 +76,10 @@ void TemporaryFile::leave_list() {
   named_ = false;
 }
 
-int TemporaryFile::open(const std::filesystem::path& folder, unsigned permissions) {
+int TemporaryFile::open(const std::filesystem::path& folder, unsigned permissions,
+                        std::string_view extension) {
   folder_ = folder;
+  extension_ = extension;
 #ifdef O_TMPFILE
   descriptor_ = ::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, permissions);
   if (descriptor_ >= 0) {
@@ -104,6 +107,11 @@ int TemporaryFile::rename(const std::filesystem::path& target) {
   if (std::rename(name_.c_str(), target.c_str()) != 0) return errno;
   leave_list();
   return 0;
+}
+
+std::filesystem::path temporary_folder() {
+  const char* variable = std::getenv("TMPDIR");
+  return variable != nullptr && *variable != '\0' ? variable : "/tmp";
 }
 
 void remove_temporary_files() noexcept {

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 
 namespace texkiln {
 
@@ -15,10 +16,12 @@ class TemporaryFile {
   TemporaryFile& operator=(const TemporaryFile&) = delete;
 
   /// Where the system can, the file has no name until `close`, so even SIGKILL leaves nothing.
-  [[nodiscard]] int open(const std::filesystem::path& folder, unsigned permissions);
+  [[nodiscard]] int open(const std::filesystem::path& folder, unsigned permissions,
+                         std::string_view extension = "");
   [[nodiscard]] int descriptor() const { return descriptor_; }
   [[nodiscard]] int close();
-  /// After `close`.
+  /// Both after `close`.
+  [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] int rename(const std::filesystem::path& target);
 
  private:
@@ -30,6 +33,7 @@ class TemporaryFile {
   void leave_list();
 
   std::filesystem::path folder_;
+  std::string extension_;
   int descriptor_ = -1;
   std::string name_;  ///< Valid while `named_`.
   bool named_ = false;
@@ -37,6 +41,9 @@ class TemporaryFile {
   TemporaryFile* previous_ = nullptr;
   TemporaryFile* next_ = nullptr;
 };
+
+/// For files that have no better place: TMPDIR, or /tmp.
+std::filesystem::path temporary_folder();
 
 /// For the handler of a signal that ends the process: removes every temporary file, and makes later
 /// attempts to name or commit one fail. It is async-signal-safe, on any thread.

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/non_finite.h"
 
 namespace texkiln {
 
@@ -16,8 +17,9 @@ HeightRange checked_range(const Plane& height, std::string_view simulation) {
     for (int x = 0; x < height.width; ++x) {
       const float value = height.at(x, y);
       if (!std::isfinite(value)) {
-        throw bad_input("the input of {} is {} at its cell {},{}; give it finite heights",
-                        simulation, std::isnan(value) ? "NaN" : "infinite", x, y);
+        throw NonFiniteError(
+            bad_input("the input of {} is {} at its cell {},{}; give it finite heights", simulation,
+                      std::isnan(value) ? "NaN" : "infinite", x, y));
       }
       range = {std::min(range.low, value), std::max(range.high, value)};
     }

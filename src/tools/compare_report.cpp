@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/non_finite.h"
+#include "base/number.h"
 #include "tools/report_text.h"
 
 namespace texkiln {
@@ -129,6 +131,16 @@ CaseResult case_of(std::string name, const Comparison& comparison) {
           describe(comparison), comparison};
 }
 
+CaseResult case_of(std::string name, const Error& error) {
+  CaseResult result{std::move(name), "error", error.what(), {}, error.kind(), true};
+  if (error.kind() == ErrorKind::check_failed) result.failure = "assertion";
+  if (dynamic_cast<const NonFiniteError*>(&error) != nullptr) {
+    result.failure = name_of(Verdict::nan);
+    result.status = ErrorKind::check_failed;
+  }
+  return result;
+}
+
 std::string json_report(std::span<const CaseResult> cases) {
   Json report = {{"passed", count_failures(cases) == 0}, {"cases", Json::array()}};
   for (const CaseResult& one : cases) {
@@ -152,11 +164,15 @@ std::string junit_report(std::string_view suite, std::span<const CaseResult> cas
     xml += fmt::format(R"(    <testcase classname="{}" name="{}")", name, xml_text(one.name));
     if (one.failure.empty()) {
       xml += "/>\n";
-    } else {
-      xml += fmt::format(
-          ">\n      <failure type=\"{0}\" message=\"{1}\">{1}</failure>\n    </testcase>\n",
-          xml_text(one.failure), xml_text(one.message));
+      continue;
     }
+    const std::vector<std::string_view> lines = split(one.message, "\n");
+    xml += fmt::format(">\n      <failure type=\"{0}\" message=\"{1}\">{1}", xml_text(one.failure),
+                       xml_text(lines[0]));
+    for (const std::string_view line : std::span(lines).subspan(1)) {
+      xml.append("\n").append(xml_text(line));
+    }
+    xml += "</failure>\n    </testcase>\n";
   }
   return xml + "  </testsuite>\n</testsuites>\n";
 }

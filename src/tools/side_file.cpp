@@ -44,4 +44,11 @@ void refuse_clash(std::string_view flag, const std::filesystem::path& path,
   }
 }
 
+void remove_stale_file(const std::filesystem::path& path) {
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(path, error)) return;
+  std::filesystem::remove(path, error);
+  if (error) throw resource_error("cannot remove `{}`: {}", path.string(), error.message());
+}
+
 }  // namespace texkiln

@@ -17,4 +17,7 @@ std::vector<std::filesystem::path> planned_paths(const FilePlan& plan);
 void refuse_clash(std::string_view flag, const std::filesystem::path& path,
                   const std::vector<std::filesystem::path>& others, std::string_view role);
 
+/// Removes what an earlier run left at `path`, if that is a regular file.
+void remove_stale_file(const std::filesystem::path& path);
+
 }  // namespace texkiln

@@ -1,0 +1,13 @@
+// The error for a pixel that is NaN or infinite, which `check` tells from other bad input.
+#pragma once
+
+#include "texkiln/error.h"
+
+namespace texkiln {
+
+class NonFiniteError : public Error {
+ public:
+  explicit NonFiniteError(const Error& worded) : Error(worded) {}
+};
+
+}  // namespace texkiln

@@ -1,0 +1,133 @@
+// texkiln check
+#include "base/error.h"
+#include "cli/case_report.h"
+#include "cli/engine_flag.h"
+#include "cli/progress_bar.h"
+#include "cli/shared_flags.h"
+#include "cli/terminal.h"
+#include "formats/read/load_image.h"
+#include "tools/golden.h"
+#include "tools/lock_compare.h"
+#include "tools/lock_hashes.h"
+#include "tools/report_text.h"
+#include "tools/side_file.h"
+
+namespace texkiln {
+namespace {
+
+namespace fs = std::filesystem;
+using Cases = std::vector<CaseResult>;
+
+void refuse_misuse(const CommandLine& line) {
+  if (line.has("--golden") == line.has("--lock")) {
+    throw bad_input("`check` needs either --golden DIR or --lock FILE");
+  }
+  if (line.text("--lock") == "-") throw line.bad_value("--lock", "the name of a file");
+  for (const std::string_view flag : {"--tolerance", "--diff", "--only", "--shard", "--seeds"}) {
+    if (line.has("--lock") && line.has(flag)) {
+      throw bad_input("{} needs --golden, since a lock has only hashes of one whole canvas", flag);
+    }
+  }
+}
+
+/// Its files are protected even if it is at fault.
+void load(const CommandLine& line, Source& source, CaseReport& report) {
+  try {
+    read_source(line, source);
+    report.suite = source.name();
+    source.graph();
+  } catch (const Error&) {
+    report.protect(source.inputs(), "an input");
+    throw;
+  }
+  report.protect(source.inputs(), "an input");
+}
+
+/// Returns the bake's warnings.
+std::vector<std::string> run_golden(const CommandLine& line, Source& source, const GoldenJob& job,
+                                    CaseReport& report, Cases& cases) {
+  const std::vector<fs::path> goldens = golden_paths(source, job);
+  report.protect(goldens, "a golden file");
+  if (!job.diff_folder.empty()) {
+    for (const fs::path& golden : goldens) {
+      const fs::path heat_map = heat_map_path(job.diff_folder, golden);
+      refuse_clash("--diff", heat_map, source.inputs(), "an input");
+      report.protect({heat_map}, "a heat map");
+      remove_stale_file(heat_map);
+    }
+  }
+  return line.has("--update") ? update_golden(source, job, cases)
+                              : check_golden(source, job, cases);
+}
+
+void run_lock(const CommandLine& line, Source& source, const GoldenJob& job, Cases& cases) {
+  const fs::path path = line.text("--lock");
+  const std::string name = path.filename();
+  refuse_clash("--lock", path, source.inputs(), "an input");
+  const auto bake = [&] { return make_lock(source, job.files, job.run, job.conventions); };
+  if (line.has("--update")) {
+    write_lock(path, bake());
+    cases.push_back({.name = name, .message = "written"});
+    return;
+  }
+  if (std::error_code ignored; fs::status(path, ignored).type() == fs::file_type::not_found) {
+    cases.push_back({name, std::string(name_of(Verdict::missing_file)),
+                     fmt::format("missing file: `{}` does not exist; --update writes it",
+                                 printable(path.string()))});
+    return;
+  }
+  const Lock locked = read_lock(path);
+  cases.push_back(compare_canvases(locked.canvas, lock_canvas(source.graph().canvas, job.run)));
+  if (!cases.back().failure.empty()) return;
+  for (CaseResult& result : compare_entries(locked.entries, bake().entries)) {
+    cases.push_back(std::move(result));
+  }
+}
+
+int run_check(const CommandLine& line) {
+  refuse_misuse(line);
+  GoldenJob job;
+  job.files = read_file_options(line);
+  job.run = read_run_options(line);
+  job.tolerance = read_tolerance(line);
+  job.diff_folder = line.text("--diff");
+  job.files.path = golden_pattern(line.has("--golden") ? line.text("--golden") : ".");
+  CaseReport report(line);
+  report.suite = "check";
+  if (line.has("--lock")) report.protect({line.text("--lock")}, "the lock file");
+
+  return report.run([&](Cases& cases) {
+    Source source(load_image);
+    load(line, source, report);
+    job.conventions = apply_engine(line, job.run, source, job.files).conventions;
+    ProgressBar bar(job.run, line.has("--quiet"));
+    if (line.has("--lock")) return run_lock(line, source, job, cases);
+    const std::vector<std::string> warnings = run_golden(line, source, job, report, cases);
+    bar.clear();
+    for (const std::string& warning : warnings) print_message(warning);
+  });
+}
+
+}  // namespace
+
+Command check_command() {
+  const FlagGroup own = comparison_flags(
+      {{"--golden", "DIR", "The files to compare with, named as by bake -o DIR/."},
+       {"--lock", "FILE", "In place of --golden: hashes of each output and named definition."},
+       {"--update", "", "Accepts this bake, and writes the golden files or the lock."},
+       {"--diff", "DIR", "Gets a heat map for each file that differs, and loses older ones."}});
+  return {"check",
+          "Bakes a preset and compares it with golden files or a lock file.",
+          "SOURCE --golden DIR|--lock FILE [FLAG...]",
+          0,
+          1,
+          {source_flags(), own, engine_flags(), canvas_flags(), storage_flags(), batch_flags(),
+           run_flags()},
+          {"texkiln check terrain --size 257 --golden golden/ --update",
+           "texkiln check terrain --size 257 --golden golden/ --diff diffs/ --junit report.xml",
+           "texkiln check terrain --size 257 --lock terrain.lock --update"},
+          run_check,
+          true};
+}
+
+}  // namespace texkiln
