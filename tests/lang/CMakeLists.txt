@@ -1,0 +1,1 @@
+texkiln_tests(lang SOURCES language_test.cpp values_test.cpp LIBRARIES test_bake)
