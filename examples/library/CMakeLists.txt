@@ -13,4 +13,4 @@ endif()
 add_executable(highest_point main.cpp)
 target_link_libraries(highest_point PRIVATE texkiln::texkiln)
 
-texkiln_bake(assets SOURCE terrain OUTPUT assets/height.png OPTIONS --size 129 --seed 7)
+texkiln_bake(assets SOURCE dunes OUTPUT assets/height.png OPTIONS --size 129 --seed 7)

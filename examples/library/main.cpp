@@ -7,7 +7,7 @@
 int main(int argc, char** argv) {
   try {
     auto preset =
-        argc > 1 ? texkiln::Preset::from_file(argv[1]) : texkiln::Preset::built_in("terrain");
+        argc > 1 ? texkiln::Preset::from_file(argv[1]) : texkiln::Preset::built_in("dunes");
     preset.set_canvas("size", "129").set_canvas("seed", "7");
     const texkiln::Image height = preset.bake("height");
     std::cout << height.width << 'x' << height.height << ", highest point "

@@ -34,7 +34,7 @@ install_to() {
 
 # check_example FOLDER: examples/library, built there, gives what the built program does.
 check_example() {
-  local bake=("$build/texkiln" bake terrain --size 129 --seed 7) highest status=0
+  local bake=("$build/texkiln" bake dunes --size 129 --seed 7) highest status=0
   "${bake[@]}" -o expected.png
   cmp expected.png "$1/assets/height.png" || fail "texkiln_bake() gave another file"
   highest=$("${bake[@]}" -o - --format csv | tr , '\n' | LC_ALL=C sort -g | tail -n 1)
