@@ -31,9 +31,10 @@ Job read_job(const CommandLine& line) {
       {.outputs = files.outputs, .choose_size = !line.has("--size"), .run = read_run_options(line)},
       files.path};
 
-  if (job.path != "-") job.format = format_from_path(job.path);
+  if (job.path.has_extension()) job.format = format_from_path(job.path);
   constexpr std::array kViewable{Format::png, Format::jpeg, Format::tga, Format::bmp, Format::tiff};
-  if (std::count(kViewable.begin(), kViewable.end(), job.format) == 0) {
+  if (std::count(kViewable.begin(), kViewable.end(), job.format) == 0 ||
+      (job.path != "-" && !job.path.has_extension())) {
     throw bad_input("a preview is a .png, .jpg, .tga, .bmp or .tif file, not {}", files.path);
   }
   if (line.has("--view")) {

@@ -22,6 +22,7 @@ TEST_CASE("a bad request is refused by name, and writes nothing") {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"", "needs -o"},
       {"-o a.glb", "a preview is a .png"},
+      {"-o out/", "a preview is a .png"},
       {"-o a.png --view cube", "relief"},
       {"-o a.png --view relief", "no use for `color`"},
       {"-o a.png --out colour", "`color`"},

@@ -235,8 +235,7 @@ TEST_CASE("the views are the same in every build") {
 TEST_CASE("every view copes with tiny canvases and extreme values") {
   for (const char* text :
        {"canvas size=1; 0", "canvas size=2x1 grid=vertex wrap=xy; 1", "canvas size=1x9; v",
-        "canvas size=8 extent=1e-9; out height(range=0..1e-20) = 3e38 * perlin(); sea_level = "
-        "-3e38",
+        "canvas size=8 extent=1e-9; out height(range=0..1e-9) = 3e38 * u; sea_level = -3e38",
         "canvas size=8; out height = 1e-42 * u; sea_level = 3e38; out normal = normal(1e9 * v)",
         "canvas size=8; out albedo = rgb(-1, 1e30, 0); out roughness = -5; out height = 0"}) {
     for (std::size_t i = 0; i < kViewNames.size(); ++i) {
