@@ -134,8 +134,7 @@ Command bake_command() {
            run_flags()},
           {"texkiln bake terrain --size 4096 -o out/",
            "texkiln bake marble --set veins=5 --seed 7 -o out/",
-           "texkiln bake -e 'ridged(simplex(freq=3), octaves=8) |> warp(by=perlin(), amount=0.1)' "
-           "-o h.exr",
+           "texkiln bake -e 'ridged(simplex(freq=3)) |> warp(by=perlin(), amount=0.1)' -o h.exr",
            "texkiln bake terrain --for unreal --size 2017 -o ue/",
            "texkiln bake terrain --size 1025 --tiles 2x2 -o 'tiles/{name}_{x}_{y}.png'"},
           run_bake,
