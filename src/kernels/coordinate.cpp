@@ -42,20 +42,40 @@ HWY_INLINE void store_narrow(Doubles value, float* to) {
   hn::StoreU(hn::DemoteTo(kNarrowFloats, value) * factor, kNarrowFloats, to);
 }
 
+/// The vector of pixels that starts at column x of row y, before any reduction.
+HWY_INLINE Doubles position(const Coordinate& c, const Block& block, View rest, int x, int y) {
+  const Doubles value = wide(c.map.slope[0]) * hn::LoadU(kDoubles, block.x + x) +
+                        wide(c.map.slope[1] * block.y[y] + c.map.base(block));
+  if (rest.origin == nullptr) return value;
+  return value +
+         wide(c.rest_scale) * hn::PromoteTo(kDoubles, hn::LoadU(kNarrowFloats, rest.row(y) + x));
+}
+
 }  // namespace
 
 void evaluate_coordinate(const Coordinate& coordinate, const Block& block, View rest,
                          MutableView out) {
+  // Copies, so that the compiler knows no store changes them.
   const Coordinate c = coordinate;
+  const Block pixels = block;
+  for (int y = 0; y < pixels.height; ++y) {
+    for (int x = 0; x < pixels.width; x += kDoubleLanes) {
+      store_narrow(reduce(position(c, pixels, rest, x, y), c.reduction) * wide(c.gain),
+                   out.row(y) + x);
+    }
+  }
+}
+
+void evaluate_radius(std::span<const Coordinate> parts, Reduction reduction, const Block& block,
+                     const View* rests, MutableView out) {
   for (int y = 0; y < block.height; ++y) {
-    const Doubles row = wide(c.map.slope[1] * block.y[y] + c.map.base(block));
     for (int x = 0; x < block.width; x += kDoubleLanes) {
-      Doubles value = wide(c.map.slope[0]) * hn::LoadU(kDoubles, block.x + x) + row;
-      if (rest.origin != nullptr) {
-        value +=
-            wide(c.rest_scale) * hn::PromoteTo(kDoubles, hn::LoadU(kNarrowFloats, rest.row(y) + x));
+      Doubles squares = wide(0);
+      for (std::size_t i = 0; i < parts.size(); ++i) {
+        const Doubles part = position(parts[i], block, rests[i], x, y);
+        squares += part * part;
       }
-      store_narrow(reduce(value, c.reduction) * wide(c.gain), out.row(y) + x);
+      store_narrow(reduce(hn::Sqrt(squares), reduction), out.row(y) + x);
     }
   }
 }
@@ -90,6 +110,11 @@ namespace texkiln {
 void evaluate_coordinate(Simd simd, const Coordinate& coordinate, const Block& block, View rest,
                          MutableView out) {
   TEXKILN_DISPATCH(simd, evaluate_coordinate)(coordinate, block, rest, out);
+}
+
+void evaluate_radius(Simd simd, std::span<const Coordinate> parts, Reduction reduction,
+                     const Block& block, const View* rests, MutableView out) {
+  TEXKILN_DISPATCH(simd, evaluate_radius)(parts, reduction, block, rests, out);
 }
 
 void split_term(Simd simd, const LatticeTerm& term, std::uint32_t* cells, float* fractions) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "base/plane.h"
 #include "kernels/block.h"
@@ -28,6 +29,10 @@ struct Coordinate {
 /// `rest` may be empty, or the same as `out`.
 void evaluate_coordinate(Simd simd, const Coordinate& coordinate, const Block& block, View rest,
                          MutableView out);
+
+/// reduce(√Σ part²), all in double. Each part has its own rest, and no reduction or gain.
+void evaluate_radius(Simd simd, std::span<const Coordinate> parts, Reduction reduction,
+                     const Block& block, const View* rests, MutableView out);
 
 /// slope · position + offset, for a run of columns or of rows.
 struct LatticeTerm {

@@ -52,7 +52,7 @@ HWY_INLINE Floats sine_of_reduced(Floats turns) {
   return clamp(sine, -1, 1);
 }
 
-/// Of an angle in turns. Within 2e-7.
+/// Of an angle in turns. Within 2.5e-7, up to 2^23 turns.
 HWY_INLINE Floats sin_turns(Floats turns) {
   return sine_of_reduced(turns - floor(turns + splat(0.5F)));
 }

@@ -63,7 +63,7 @@ HWY_INLINE Floats apply(Floats a, Floats b, Floats c) {
     case Math::equal:        return truth(a == b, a, b);
     case Math::atan2:        return atan2(a, b);
     case Math::multiply_add: return a * b + c;
-    case Math::mix:          return choose(c == splat(1), b, a + (b - a) * c);
+    case Math::mix:          return choose(c == splat(0), a, choose(c == splat(1), b, a + (b - a) * c));
     case Math::select:       return choose(hn::IsNaN(a), a, choose(a == splat(0), c, b));
   }
   // clang-format on

@@ -8,7 +8,7 @@
 
 namespace texkiln {
 
-/// NaN in an operand gives NaN, except in the branch that `select` does not take.
+/// NaN in an operand gives NaN, except in a branch that `select` or `mix` leaves out.
 enum class Math {
   // Of a.
   copy,

@@ -52,7 +52,7 @@ class Fractal {
       const Value noise = source(context);
       const double visible = visibility(k);
       Value term = shape(noise);
-      if (visible < 1) term = mix(mean_term(0, 1), term, visible);
+      if (visible < 1) term = mix(mean_of({1}, 1), term, visible);
       if (kind_ == Kind::damped) weight = damping(context, noise, visible, slope);
       sum = accumulate(sum, weight * term, amplitudes[k]);
       weight = next_weight(weight, term);
@@ -72,14 +72,20 @@ class Fractal {
   [[nodiscard]] Context octave(const Context& base, int k) const {
     Context context = base.reseeded(site_.seed("seed"));
     context.finer_octave |= k > 0;
-    const bool decorrelate = site_.flag("decorrelate");
-    if (decorrelate) context.seed = derive_seed(derive_seed(context.seed, kOctaveSalt), k);
-    for (int a = 0; a < kMaxDims; ++a) {
-      // An offset of some cells keeps the octaves' lattices from lining up.
-      const double cells = decorrelate ? 4 * unit_interval(derive_seed(context.seed, a)) : 0;
-      context.position[a] = context.position[a] * frequency(k) + cells * unit();
+    for (Linear& axis : context.position) axis = axis * frequency(k);
+    if (site_.flag("decorrelate")) {
+      context.seed = derive_seed(derive_seed(context.seed, kOctaveSalt), k);
+      shift_lattice(context);
     }
     return context;
+  }
+
+  /// An offset of some cells, by the seed, keeps the octaves' lattices from lining up.
+  void shift_lattice(Context& context) const {
+    for (int a = 0; a < kMaxDims; ++a) {
+      const double cells = 4 * unit_interval(derive_seed(context.seed, a));
+      context.position[a] = context.position[a] + cells * unit();
+    }
   }
 
   /// smoothstep(a, 2a, the octave's cell in pixels).
@@ -115,12 +121,22 @@ class Fractal {
   /// Where weights feed back, that is the parabola through its means at weights 0, ½ and 1.
   [[nodiscard]] Value faded(std::span<const Value> amplitudes, Value weight) const {
     const bool feeds_back = kind_ == Kind::ridged || kind_ == Kind::multifractal;
+    // Octaves further down the chain of weights than this are taken to be like the last.
+    const std::size_t chain = feeds_back ? 8 : 1;
     const auto total_at = [&](double start) {
       Value total = site_.constant(0);
-      for (int j = 0; j < static_cast<int>(amplitudes.size()); ++j) {
-        total = total + amplitudes[j] * mean_term(feeds_back ? std::min(j, 3) : 0, start);
+      std::vector<double> shares(std::min(amplitudes.size(), chain));
+      for (std::size_t j = 0; j < amplitudes.size(); ++j) {
+        const std::size_t link = std::min(j, chain - 1);
+        if (const std::optional<double> known = constant_of(amplitudes[j]); known && feeds_back) {
+          shares[link] += *known;  // These share one pass over the points.
+        } else {
+          std::vector<double> alone(link + 1);
+          alone.back() = 1;
+          total = total + amplitudes[j] * mean_of(alone, start);
+        }
       }
-      return total;
+      return total + mean_of(shares, start);
     };
     const Value whole = total_at(1);
     if (!feeds_back) return whole * weight;
@@ -128,11 +144,12 @@ class Fractal {
     return weight * (whole - bend + bend * weight);
   }
 
-  /// The mean of weight·term, `later` octaves after one whose weight was `start`. It is taken over
-  /// a fixed set of points, so it depends on neither the canvas nor the seed.
-  [[nodiscard]] Value mean_term(int later, double start) const {
-    if (zero_mean_ &&
-        (kind_ == Kind::fbm || kind_ == Kind::multifractal || kind_ == Kind::damped)) {
+  /// The mean of Σ share·weight·term over a run of octaves whose first weight is `start`. It is
+  /// taken over a fixed set of points, so it depends on neither the canvas nor the seed.
+  [[nodiscard]] Value mean_of(const std::vector<double>& shares, double start) const {
+    const bool is_signed =
+        kind_ == Kind::fbm || kind_ == Kind::multifractal || kind_ == Kind::damped;
+    if ((zero_mean_ && is_signed) || shares == std::vector<double>(shares.size())) {
       return site_.constant(0);
     }
     // The steps are irrational shares of a cell, so the points fall all over their cells.
@@ -146,11 +163,16 @@ class Fractal {
     context.position[3] = world_axis(0) * 0.16227766017 + world_axis(1) * 0.64575131106;
 
     Value weight = site_.constant(start);
-    for (int j = 0; j < later; ++j, ++context.seed) {
-      weight = next_weight(weight, shape(source(context)));
+    Value sum = site_.constant(0);
+    for (const double share : shares) {
+      const Value term = shape(source(context));
+      if (share != 0) sum = sum + weight * term * share;
+      weight = next_weight(weight, term);
+      // Another seed is not enough: gradient noise is 0 at its lattice points for every seed.
+      ++context.seed;
+      shift_lattice(context);
     }
-    return add_statistic(weight * shape(source(context)), Statistic::mean, points, 1,
-                         site_.call().span);
+    return add_statistic(sum, Statistic::mean, points, 1, site_.call().span);
   }
 
   /// The source as it is with nothing done to it.

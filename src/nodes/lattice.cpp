@@ -117,16 +117,21 @@ FittedLattice fit_lattice(const Site& site, std::vector<Linear> axes, const FitR
 
   LatticeNote note{site.call().span, site.call().node->name};
   const bool rigid = !rules.refusal.empty() || is_askew(drifts);
-  for (int a = 0; a < dims; ++a) {
+  for (int a = dims - 1; a >= 0; --a) {
     for (int along = 0; along < 3; ++along) {
       const double asked = std::abs(drifts[a][along]) / rules.multiples[a];
       if (asked == 0) continue;
-      const double groups = std::max(std::floor(asked + 0.5), rules.may_vanish ? 0.0 : 1.0);
+      const double lean = rules.keeps_shape && a == 0 ? fitted.factors[1] : 1;
+      const double nearest =
+          std::clamp(std::floor(asked * lean + 0.5), std::floor(asked), std::ceil(asked));
+      const double groups = std::max(nearest, rules.may_vanish ? 0.0 : 1.0);
       const double cells = groups * rules.multiples[a];
+      // An axis has one period. The common divisor of two would stamp a few cells all over.
+      const bool stamps = rules.hashed && fitted.periods[a] != 0 && fitted.periods[a] != cells;
       if (!(cells <= kMaxPeriod)) {
         refuse(site.call().span, "it has more than 2^28 cells across the canvas",
                "lower `freq` or `octaves`");
-      } else if (rigid && as_whole(asked) != groups) {
+      } else if (rigid && (stamps || as_whole(asked) != groups)) {
         if (!rules.refusal.empty()) refuse(site.call().span, rules.refusal, rules.remedy);
         refuse(site.context.turned_by, "its lattice lies askew to a wrapped axis",
                "rotate by a multiple of 90 degrees, or use `stripes` with an angle");
@@ -181,8 +186,9 @@ Value add_noise(const Site& site, const FittedLattice& fitted, NoiseKernel kerne
   return add_instruction(site.program(), std::make_shared<const Noise>(std::move(noise)), {}, 1);
 }
 
-Value add_white_noise(const Site& site, const FittedLattice& lattice, std::uint64_t seed) {
-  return add_noise(site, lattice, {digest_of("white"), white_noise, seed, 0, true});
+Value add_white_noise(const Site& site, const FittedLattice& lattice, std::uint64_t seed,
+                      double cell) {
+  return add_noise(site, lattice, {digest_of("white"), white_noise, seed, cell, true});
 }
 
 Value with_periodicity(Value value, const Periodicity& periodicity) {

@@ -25,6 +25,10 @@ struct FitRules {
   std::array<int, kMaxDims> multiples{1, 1, 1,
                                       1};  ///< A period must hold a multiple of this many cells.
   bool may_vanish = false;                 ///< It may hold none.
+  /// Axis 0 rounds up or down, whichever is nearer to how axis 1 was stretched.
+  bool keeps_shape = false;
+  /// Its cells are hashed modulo the period, as opposed to repeating by themselves.
+  bool hashed = true;
   /// If set, nothing is rounded, and a lattice that does not fit is refused with this.
   std::string_view refusal;
   std::string_view remedy;
@@ -61,7 +65,8 @@ double cell_size(const Site& site, int dims, double frequency);
 Value add_noise(const Site& site, const FittedLattice& lattice, NoiseKernel kernel);
 
 /// One value in -1..1 for each cell.
-Value add_white_noise(const Site& site, const FittedLattice& lattice, std::uint64_t seed);
+Value add_white_noise(const Site& site, const FittedLattice& lattice, std::uint64_t seed,
+                      double cell = 0);
 
 /// The same value, marked as failing to tile for this reason.
 Value with_periodicity(Value value, const Periodicity& periodicity);

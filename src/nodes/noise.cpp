@@ -122,6 +122,7 @@ Channels lower_improved_perlin(const Site& site) {
 
   const double frequency = frequency_of(site);
   const FitRules rules{.multiples = {256, 256, 256},
+                       .hashed = false,
                        .refusal = "`improved_perlin` repeats only every 256 cells",
                        .remedy = "use `perlin`, or a multiple of 256 cells across the canvas"};
   NoiseKernel kernel = corner_kernel(
@@ -178,6 +179,7 @@ Channels lower_simplex(const Site& site, bool smooth) {
   if (noise.rectangular && dims == 2) {
     // A triangle's edge is √(2/3), and two rows of them are √2 high.
     rules.cell_sizes = {std::sqrt(2.0 / 3), std::sqrt(2.0)};
+    rules.keeps_shape = true;
     for (int a = 0; a < 2; ++a) {
       axes[a] = axes[a] / rules.cell_sizes[a];
       direction[a] /= rules.cell_sizes[a];
@@ -217,7 +219,9 @@ Channels lower_white(const Site& site) {
   if (!site.has("freq")) {
     for (Linear& axis : axes) axis = axis + (0.5 - pixels.offset);
   }
-  return {add_white_noise(site, fit_lattice(site, axes), noise_seed(site, "white"))};
+  // A fractal fades cells of a given size, but not those that are meant to be single pixels.
+  const double cell = site.has("freq") ? cell_size(site, dims_of(site), frequency) : 0;
+  return {add_white_noise(site, fit_lattice(site, axes), noise_seed(site, "white"), cell)};
 }
 
 Channels lower_profile(const Site& site) {
@@ -225,8 +229,9 @@ Channels lower_profile(const Site& site) {
   const std::vector<float> points(given.begin(), given.end());
   const Interpolation interpolation = interpolation_of(site);
   const double frequency = site.number("freq");
-  FittedLattice lattice = fit_lattice(site, lattice_axes(site, 1, frequency),
-                                      {.multiples = {static_cast<int>(points.size())}});
+  FittedLattice lattice =
+      fit_lattice(site, lattice_axes(site, 1, frequency),
+                  {.multiples = {static_cast<int>(points.size())}, .hashed = false});
   lattice.periods[0] = static_cast<std::uint32_t>(points.size());
   return {add_noise(
       site, lattice,

@@ -14,8 +14,8 @@ Parameter wave_parameter() {
                 "Each is 1 at the start of a cycle, except the saw, which climbs from -1.");
 }
 
-Value wave_of(Program& program, const Linear& cycles, Wave wave) {
-  const auto reduced = [&](Reduction reduction) { return evaluate(program, cycles, reduction); };
+/// `reduced` gives the number of cycles, reduced as asked.
+Value wave_of(const std::function<Value(Reduction)>& reduced, Wave wave) {
   switch (wave) {
     case Wave::sine:
       return emit(Math::cos_turns, {reduced(Reduction::centered)});
@@ -28,10 +28,14 @@ Value wave_of(Program& program, const Linear& cycles, Wave wave) {
   }
 }
 
+Value wave_of(Program& program, const Linear& cycles, Wave wave) {
+  return wave_of([&](Reduction reduction) { return evaluate(program, cycles, reduction); }, wave);
+}
+
 Channels lower_checker(const Site& site) {
   const double frequency = frequency_of(site);
-  const FittedLattice lattice =
-      fit_lattice(site, lattice_axes(site, dims_of(site), frequency), {.multiples = {2, 2, 2, 2}});
+  const FittedLattice lattice = fit_lattice(site, lattice_axes(site, dims_of(site), frequency),
+                                            {.multiples = {2, 2, 2, 2}, .hashed = false});
   Value product = site.constant(1);
   for (const Linear& axis : lattice.axes) {
     product = product * wave_of(site.program(), axis / 2, Wave::square);
@@ -46,11 +50,11 @@ Channels lower_stripes(const Site& site) {
       site.context.position[0] * (frequency * exact::cos_turns(turns)),
       site.context.position[1] * (frequency * exact::sin_turns(turns))};
   // The cycles across and down are rounded apart, so any angle tiles. One of them may be none.
-  FittedLattice lattice = fit_lattice(site, parts, {.may_vanish = true});
+  FittedLattice lattice = fit_lattice(site, parts, {.may_vanish = true, .hashed = false});
   const Linear phase = lattice.axes[0] + lattice.axes[1];
   if (phase.map.is_constant() && !(parts[0] + parts[1]).map.is_constant()) {
     site.lowering.lattices.pop_back();
-    lattice = fit_lattice(site, parts);
+    lattice = fit_lattice(site, parts, {.hashed = false});
   }
   return {with_periodicity(
       wave_of(site.program(), lattice.axes[0] + lattice.axes[1], site.choice<Wave>("wave")),
@@ -58,22 +62,79 @@ Channels lower_stripes(const Site& site) {
 }
 
 /// From `center`, along the axes that `used` marks.
-Value distance_from(const Site& site, std::array<bool, 3> used, WorleyNoise::Metric metric) {
+std::vector<Linear> offsets_from_center(const Site& site, std::array<bool, 3> used) {
   std::vector<double> center = site.numbers("center");
   center.resize(3);
-  Value total = site.constant(0);
+  std::vector<Linear> offsets;
   for (int a = 0; a < 3; ++a) {
-    if (!used[a]) continue;
-    const Value d = evaluate(site.program(), site.context.position[a] + -center[a]);
-    total = metric == WorleyNoise::Metric::euclidean   ? total + d * d
-            : metric == WorleyNoise::Metric::manhattan ? total + abs(d)
-                                                       : max(total, abs(d));
+    if (used[a]) offsets.push_back(site.context.position[a] + -center[a]);
   }
-  if (metric == WorleyNoise::Metric::euclidean) total = sqrt(total);
-  return with_periodicity(total,
-                          {.broken = !total->periodicity->tiles(),
-                           .problem = "the distance from one centre does not repeat",
-                           .remedy = "use worley(jitter=0), which has a centre in each cell"});
+  return offsets;
+}
+
+/// Of any measure of these offsets.
+Periodicity radial_periodicity(const Site& site, const std::vector<Linear>& offsets) {
+  for (const Linear& offset : offsets) {
+    const Periodicity periodicity = periodicity_of(site.program(), offset);
+    if (periodicity.broken) return periodicity;
+    if (periodicity.tiles()) continue;
+    return {.broken = true,
+            .problem = "the distance from one centre does not repeat",
+            .remedy = "use worley(jitter=0), which has a centre in each cell"};
+  }
+  return {};
+}
+
+/// The length is reduced in double, so rings are as round far from their centre as near it.
+Value add_radius(const Site& site, const std::vector<Linear>& offsets, Reduction reduction) {
+  Instruction radius{.name = "radius",
+                     .digest = digest_of(reduction),
+                     .periodicity = radial_periodicity(site, offsets)};
+  std::vector<Coordinate> parts;
+  std::array<int, 3> rest_inputs = {-1, -1, -1};
+  for (const Linear& offset : offsets) {
+    if (offset.rest) {
+      rest_inputs[parts.size()] = static_cast<int>(radius.inputs.size());
+      radius.inputs.push_back(offset.rest);
+    }
+    parts.push_back({offset.map, offset.rest_scale});
+    radius.digest.add(digest_of(offset));
+  }
+  radius.run = [parts, rest_inputs, reduction](const Call& call) {
+    std::array<View, 3> rests;
+    for (std::size_t i = 0; i < rests.size(); ++i) {
+      if (rest_inputs[i] >= 0) rests[i] = call.inputs[rest_inputs[i]];
+    }
+    evaluate_radius(call.simd, parts, reduction, call.block, rests.data(), call.out);
+  };
+  return site.program().add(std::move(radius));
+}
+
+Channels lower_distance(const Site& site) {
+  const std::vector<Linear> offsets =
+      offsets_from_center(site, {true, true, site.numbers("center").size() == 3});
+  const auto metric = site.choice<WorleyNoise::Metric>("metric");
+  if (metric == WorleyNoise::Metric::euclidean) return {add_radius(site, offsets, Reduction::none)};
+  Value total = site.constant(0);
+  for (const Linear& offset : offsets) {
+    const Value part = abs(evaluate(site.program(), offset));
+    total = metric == WorleyNoise::Metric::manhattan ? total + part : max(total, part);
+  }
+  return {with_periodicity(total, radial_periodicity(site, offsets))};
+}
+
+Channels lower_shells(const Site& site, std::array<bool, 3> used) {
+  std::vector<Linear> cycles = offsets_from_center(site, used);
+  LatticeNote note{.span = site.call().span,
+                   .name = site.call().node->name,
+                   .finer_octave = site.context.finer_octave};
+  for (Linear& axis : cycles) {
+    axis = axis * frequency_of(site);
+    note.axes.push_back(axis.map);
+  }
+  if (site.context.wraps) site.lowering.lattices.push_back(std::move(note));
+  return {wave_of([&](Reduction reduction) { return add_radius(site, cycles, reduction); },
+                  site.choice<Wave>("wave"))};
 }
 
 Parameter center_parameter(std::string_view help) {
@@ -86,11 +147,7 @@ Node shells(std::string_view name, std::string_view help, std::string_view examp
           help,
           example,
           {frequency_parameter("Cycles per world unit."), center_parameter(""), wave_parameter()},
-          [used](const Site& site) {
-            const Value radius = distance_from(site, used(site), WorleyNoise::Metric::euclidean);
-            return Channels{wave_of(site.program(), linear_of(radius) * frequency_of(site),
-                                    site.choice<Wave>("wave"))};
-          }};
+          [used](const Site& site) { return lower_shells(site, used(site)); }};
 }
 
 Channels lower_bricks(const Site& site) {
@@ -164,10 +221,7 @@ std::vector<Node> pattern_nodes() {
        "distance([0.5, 0.5])",
        {center_parameter("With three numbers, the distance is measured in 3D."),
         choice("metric", {"euclidean", "manhattan", "chebyshev"}, "Round, diamond or square.")},
-       [](const Site& site) {
-         return Channels{distance_from(site, {true, true, site.numbers("center").size() == 3},
-                                       site.choice<WorleyNoise::Metric>("metric"))};
-       }},
+       lower_distance},
       {"bricks",
        "Courses of bricks, tiles or planks.",
        "bricks(columns=3, rows=8, feature=\"id\")",
