@@ -9,7 +9,8 @@ namespace texkiln::test {
 namespace {
 
 constexpr double kFrequency = 5.3;
-constexpr double kTolerance = 2e-6;
+// In float, the quintic fade alone is uncertain by 1e-6, and it blends values up to 2 apart.
+constexpr double kTolerance = 3e-6;
 
 /// Checks `text` as it stands, rotated, warped, and with cells smaller than pixels.
 void check_unwrapped(const std::string& text, const Field& in_cells, int stride = 1) {
@@ -17,6 +18,8 @@ void check_unwrapped(const std::string& text, const Field& in_cells, int stride 
   const auto at = [&](const Point& p) { return in_cells(scaled(p, kFrequency)); };
   const Patch patch;
   CHECK(patch.error(text, at, stride) < kTolerance);
+  // Wide cells have kernels of their own.
+  CHECK(Patch{300, 190}.error(text, at, 59 * stride) < kTolerance);
   const auto turned = [&](const Point& p) {
     const double c = std::cos(kHalfTurn / 6);
     return at({c * p[0] + p[1] / 2, c * p[1] - p[0] / 2, p[2], p[3]});
@@ -27,7 +30,7 @@ void check_unwrapped(const std::string& text, const Field& in_cells, int stride 
   };
   // A displacement is a float of a few cells.
   CHECK(patch.error(text + " |> warp(by=[y * y, -abs(x), x * y], amount=1)", warped, stride) <
-        3 * kTolerance);
+        2 * kTolerance);
   const auto shrunk = [&](const Point& p) { return at(scaled(p, -16)); };
   CHECK(patch.error(text + " |> scale(-1 / 16)", shrunk, stride) < kTolerance);
 }
@@ -43,11 +46,11 @@ void check_wrapped(const std::string& text, Cell cells, double depth, const Fiel
                      p[2] * depth, p[3] * depth});
   };
   CHECK(patch.error(text, at, stride) < kTolerance);
+  CHECK(Patch{8 * patch.width, 8 * patch.height, "xy"}.error(text, at, 59 * stride) < kTolerance);
   const auto warped = [&](const Point& p) {
     return at({p[0], p[1] + 0.75 * std::sin(2 * kHalfTurn * p[0]), p[2], p[3]});
   };
-  CHECK(patch.error(text + " |> warp(by=[0, sin(tau * x)], amount=0.75)", warped, stride) <
-        5 * kTolerance);
+  CHECK(patch.error(text + " |> warp(by=[0, sin(tau * x)], amount=0.75)", warped, stride) < 1e-5);
 }
 
 /// `formula` takes the hash and a position in cells.
@@ -213,17 +216,8 @@ TEST_CASE("Worley noise equals brute force") {
     const std::string text =
         fmt::format(R"(worley(freq={}, dims={}, jitter={}, metric="{}", feature="{}"))", kFrequency,
                     dims, jitter, kMetrics[metric], kFeatures[feature]);
-    // Cells of 7 pixels are searched pixel by pixel, and cells of 30 from a list for each patch.
+    // Cells of 7 pixels are searched pixel by pixel, and cells of 56 from a list for each patch.
     check_cubic_lattice("worley", dims, text, formula, dims == 2 ? 1 : 11);
-    for (const std::string wrap : {"none", "xy"}) {
-      CAPTURE(text, wrap);
-      const CellHash hash("worley", dims, wrap == "xy" ? Cell{5, 5} : Cell{});
-      const double across = wrap == "xy" ? 5 : kFrequency;
-      const auto at = [&](const Point& p) {
-        return formula(hash, {p[0] * across, p[1] * across, p[2] * kFrequency});
-      };
-      CHECK(Patch{160, 160, wrap}.error(text, at, dims == 2 ? 29 : 97) < kTolerance);
-    }
   }
 }
 
