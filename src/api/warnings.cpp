@@ -33,8 +33,12 @@ std::string cause_of_flatness(const PassOutput& output, const Baker& baker) {
                  "is in cells per world unit, so lower it, or raise --size"
                : "nothing in it depends on position";
   }
-  for (const LatticeNote& lattice : baker.lowering().lattices) {
-    if (!steps_by_whole_cells(lattice, pitch)) continue;
+  const std::vector<LatticeNote>& lattices = baker.lowering().lattices;
+  const auto is_flat = [&](const LatticeNote& lattice) {
+    return lattice.finer_octave || steps_by_whole_cells(lattice, pitch);
+  };
+  if (!lattices.empty() && std::all_of(lattices.begin(), lattices.end(), is_flat)) {
+    const LatticeNote& lattice = lattices.front();
     return fmt::format(
         "every pixel falls on the lattice of `{}` at {}; `freq` is in cells per world unit, so "
         "lower it",

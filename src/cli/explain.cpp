@@ -23,14 +23,14 @@ std::string describe_lattices(const Lowering& lowering) {
     std::string fits;
     for (std::size_t along = 0; along < periods.size(); ++along) {
       if (lattice.factors[along] == 0) continue;
-      fits += fmt::format("{}{:.6g} on {} ({} cells)", fits.empty() ? "" : ", ",
-                          lattice.frequencies[along] * lattice.factors[along], "xyz"[along],
-                          lattice.cells[along]);
+      fits +=
+          fmt::format("{}{} {:.6g} -> {:.6g} ({} cells)", fits.empty() ? "" : ", ", "xyz"[along],
+                      lattice.frequencies[along],
+                      lattice.frequencies[along] * lattice.factors[along], lattice.cells[along]);
     }
     if (fits.empty()) continue;
-    const double asked = *std::max_element(lattice.frequencies.begin(), lattice.frequencies.end());
-    const std::string line = fmt::format("  {} {}: freq {:.6g} rounded to {}\n",
-                                         place_of(lattice.span), lattice.name, asked, fits);
+    const std::string line =
+        fmt::format("  {} {}: {}\n", place_of(lattice.span), lattice.name, fits);
     if (seen.insert(line).second) text += line;
   }
   return text.empty() ? "" : "\nFrequencies, snapped so that they tile:\n" + text;

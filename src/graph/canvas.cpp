@@ -130,11 +130,15 @@ Grid Canvas::grid() const {
           origin[3]};
 }
 
-std::array<double, 3> Canvas::periods() const {
+std::array<double, 3> Canvas::spans() const {
   const Grid pixels = grid();
-  // A flat canvas is one cut through a cube.
-  return {wrap[0] ? extent : 0, wrap[1] ? pixels.y.span() : 0,
-          wrap[2] ? (depth > 1 ? pixels.z.span() : extent) : 0};
+  return {extent, pixels.y.span(), depth > 1 ? pixels.z.span() : extent};
+}
+
+std::array<double, 3> Canvas::periods() const {
+  std::array<double, 3> lengths = spans();
+  for (int axis = 0; axis < 3; ++axis) lengths[axis] = wrap[axis] ? lengths[axis] : 0;
+  return lengths;
 }
 
 }  // namespace texkiln

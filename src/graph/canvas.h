@@ -36,6 +36,8 @@ struct Canvas {
 
   /// Refuses settings that are each valid but make no grid together.
   [[nodiscard]] Grid grid() const;
+  /// World units across, down and through it. A flat canvas is one cut through a cube.
+  [[nodiscard]] std::array<double, 3> spans() const;
   /// World units after which each axis repeats; 0 where it does not wrap.
   [[nodiscard]] std::array<double, 3> periods() const;
 };

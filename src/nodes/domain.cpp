@@ -20,16 +20,17 @@ Node coordinate(int axis, std::string_view help, std::string_view example) {
           .is_value = true};
 }
 
-Node canvas_share(std::string_view name, int axis, std::string_view help) {
+Node canvas_share(std::string_view name, int axis, std::string_view help,
+                  std::string_view example) {
   return {.name = name,
           .help = help,
-          .example = name,
+          .example = example,
           .lower =
               [axis](const Site& site) {
-                const Grid grid = site.canvas().grid();
-                const GridAxis& along = axis == 0 ? grid.x : grid.y;
+                const Canvas& canvas = site.canvas();
                 return Channels{evaluate(
-                    site.program(), (site.context.position[axis] + -along.origin) / along.span())};
+                    site.program(),
+                    (site.context.position[axis] + -canvas.origin[axis]) / canvas.spans()[axis])};
               },
           .is_value = true};
 }
@@ -175,8 +176,21 @@ std::vector<Node> position_nodes() {
       coordinate(1, "The position in world units, growing downwards.", "y"),
       coordinate(2, "The depth: the origin's z on a flat canvas.", "rotate(z, 45, axis=\"x\")"),
       coordinate(3, "The fourth coordinate, set by the origin; often time.", "at(w, w=u * v)"),
-      canvas_share("u", 0, "0 at the left of the canvas and 1 at its right."),
-      canvas_share("v", 1, "0 at the top of the canvas and 1 at its bottom."),
+      canvas_share("u", 0, "0 at the left of the canvas and 1 at its right.", "u"),
+      canvas_share("v", 1, "0 at the top of the canvas and 1 at its bottom.", "v"),
+      canvas_share(
+          "slice", 2,
+          "0 at the front of a volume and 1 at its back: how far a looping animation has come.",
+          "sin(tau * (u + slice))"),
+      {.name = "pixel",
+       .help = "The width of a pixel in world units, as a transform leaves it: for lines that must "
+               "not get too thin to see. It is 0 under `sample`.",
+       .example = "smoothstep(2 * pixel, 0, bricks())",
+       .lower =
+           [](const Site& site) {
+             return Channels{site.constant(site.context.band_limit * site.context.stretch(3))};
+           },
+       .is_value = true},
       named_constant("extent", "The width of the canvas in world units.", "perlin(freq=8 / extent)",
                      [](const Arguments& arguments) { return arguments.canvas().extent; }),
       named_constant("pi", "Half a turn in radians.", "sin(pi * u)",
