@@ -25,6 +25,22 @@ bool is_askew(const Drifts& drifts) {
   return false;
 }
 
+/// A shear that slides one axis by whole periods of its own tiles however that axis is rounded, so
+/// its slide can be left out of the reckoning. Two such axes would be a rotation.
+void ignore_whole_shear(Drifts& drifts) {
+  Drifts straightened = drifts;
+  int sheared = 0;
+  for (std::size_t a = 0; a < std::min<std::size_t>(drifts.size(), 3); ++a) {
+    for (std::size_t along = 0; along < 3 && drifts[a][a] != 0; ++along) {
+      if (along == a || drifts[a][along] == 0 || !as_whole(drifts[a][along] / drifts[a][a]))
+        continue;
+      straightened[a][along] = 0;
+      ++sheared;
+    }
+  }
+  if (sheared == 1 && !is_askew(straightened)) drifts = straightened;
+}
+
 struct Noise {
   Lattice lattice;
   std::vector<Value> displacements;  ///< Of the axes that have one.
@@ -116,6 +132,7 @@ FittedLattice fit_lattice(const Site& site, std::vector<Linear> axes, const FitR
   }
 
   LatticeNote note{site.call().span, site.call().node->name};
+  ignore_whole_shear(drifts);
   const bool rigid = !rules.refusal.empty() || is_askew(drifts);
   for (int a = dims - 1; a >= 0; --a) {
     for (int along = 0; along < 3; ++along) {

@@ -1,0 +1,1 @@
+texkiln_tests(presets SOURCES presets_test.cpp LIBRARIES test_bake)
