@@ -30,14 +30,24 @@ Grid simulation_grid(const Site& site) {
     throw error_at(site.call().span, "terrain is simulated on a flat canvas, not a volume");
   }
   Grid grid = site.canvas().grid();
+  // The cells lie as the canvas's pixels would at that size, so on a vertex grid they reach its
+  // edge.
+  const auto beyond = [&](const GridAxis& axis) {
+    return site.canvas().vertex_grid && !axis.wraps ? 1 : 0;
+  };
   const double columns = site.number("resolution");
-  const double rows = std::max(2.0, std::round(columns * grid.y.span() / grid.x.span()));
+  const double rows = std::max(
+      2.0, std::round((columns - beyond(grid.x)) * grid.y.span() / grid.x.span()) + beyond(grid.y));
   if (columns * rows > kMaxCells) {
     throw site.error("resolution",
                      fmt::format("{}x{} cells is more than 2^28, the limit", columns, rows));
   }
-  grid.x = grid.x.divided(static_cast<std::int64_t>(columns));
-  grid.y = grid.y.divided(static_cast<std::int64_t>(rows));
+  for (const auto& [axis, cells] : {std::pair(&grid.x, columns), {&grid.y, rows}}) {
+    const double offset = axis->offset;
+    *axis = axis->divided(static_cast<std::int64_t>(cells) - beyond(*axis));
+    axis->offset = offset;
+    axis->pixels = static_cast<std::int64_t>(cells);
+  }
   return grid;
 }
 

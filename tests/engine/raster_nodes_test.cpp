@@ -7,6 +7,7 @@
 
 #include "api/bake_files.h"
 #include "base/exact_math.h"
+#include "raster/thermal.h"
 #include "support/bake.h"
 #include "support/catch.h"
 #include "support/temp_folder.h"
@@ -147,6 +148,19 @@ TEST_CASE("statistics and normalize see the whole canvas from any window") {
   CHECK(*std::min_element(image.samples.begin(), image.samples.end()) == -2);
   CHECK(*std::max_element(image.samples.begin(), image.samples.end()) == 3);
   CHECK(bake("normalize(0 * x)").at(1, 1) == 0);
+}
+
+TEST_CASE("at its own resolution a simulation's cells are the pixels, up to the edge") {
+  for (const char* grid : {"center", "vertex"}) {
+    const Settings canvas = {{"size", "33x17"}, {"grid", grid}};
+    const Image input = bake("perlin()", canvas);
+    Plane plane(33, 17);
+    plane.values = input.samples;
+    const double pitch = grid[0] == 'c' ? 1.0 / 33 : 1.0 / 32;
+    Image expected = input;
+    expected.samples = thermal(plane, {pitch, pitch}, 35, 1).values;
+    CHECK(difference(bake("thermal(perlin(), 33)", canvas), expected) < 1e-6);
+  }
 }
 
 TEST_CASE("a preview has the same rivers as a full bake") {
