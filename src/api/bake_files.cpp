@@ -53,6 +53,7 @@ class FileBake {
     // Where a later failure must leave nothing written, every file waits for the end.
     holds_all_ = destination_.all_at_once || files_.strict ||
                  (plan_.seeds().size() > 1 && !source_.graph().assertions.empty());
+    for (const std::string& warning : source_.graph().warnings) warn(warning);
     for (const std::uint64_t seed : plan_.seeds()) bake_seed(seed);
     commit();
     return std::move(report_);

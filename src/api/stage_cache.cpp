@@ -4,7 +4,7 @@
 
 #include "api/baker.h"
 #include "formats/output_file.h"
-#include "graph/syntax.h"
+#include "texkiln/texkiln.h"
 
 namespace texkiln {
 namespace {
@@ -53,7 +53,7 @@ void save(const std::filesystem::path& path, const Digest& key, const Plane& pla
 
 StageStore open_stage_cache(const std::filesystem::path& folder) {
   const auto path_of = [folder](const Digest& key) {
-    return folder / fmt::format("v{}-{}.stage", kLanguageVersion, key.hex());
+    return folder / fmt::format("{}-{}.stage", version(), key.hex());
   };
   return {[path_of](const Digest& key) { return load(path_of(key), key); },
           [path_of](const Digest& key, const Plane& plane) { save(path_of(key), key, plane); }};

@@ -40,7 +40,8 @@ std::string cause_of_flatness(const PassOutput& output, const Baker& baker) {
   if (!lattices.empty() && std::all_of(lattices.begin(), lattices.end(), is_flat)) {
     const LatticeNote& lattice = lattices.front();
     return fmt::format(
-        "every pixel falls on the lattice of `{}` at {}; `freq` is in cells per world unit, so "
+        "most likely every pixel falls on the lattice of `{}` at {}; `freq` is in cells per world "
+        "unit, so "
         "lower it",
         lattice.name, lattice.span.place());
   }

@@ -72,6 +72,17 @@ std::unique_ptr<OutputFile> prepare_depfile(const std::filesystem::path& path, c
   return file;
 }
 
+/// Without these, the heights could not be had back from the integers.
+void print_measured_ranges(const Report& report) {
+  std::optional<std::uint64_t> seed;
+  for (const FileReport& file : report.files) {
+    if (file.name != report.files[0].name || !file.range || file.seed == seed) continue;
+    seed = file.seed;
+    print_message(fmt::format("note: at seed {}, `{}` is stored with --range {}..{}", file.seed,
+                              file.name, (*file.range)[0], (*file.range)[1]));
+  }
+}
+
 int run_bake(const CommandLine& line) {
   if (!line.has("--output"))
     throw bad_input("`bake` needs -o PATH: a file, a pattern or a folder/");
@@ -98,6 +109,7 @@ int run_bake(const CommandLine& line) {
   bar.clear();
   if (depfile) depfile->commit();
   for (const std::string& warning : report.warnings) print_message(warning);
+  if (files.auto_range && !line.has("--quiet")) print_measured_ranges(report);
 
   Json json = line.has("--json") ? to_json(*source, report) : Json();
   if (const std::optional<GameEngine> engine = read_engine(line)) {

@@ -91,6 +91,13 @@ int run_check(const CommandLine& line) {
   job.run = read_run_options(line);
   job.tolerance = read_tolerance(line);
   job.diff_folder = line.text("--diff");
+  const auto real_folder = [&](std::string_view flag) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(line.text(flag))) / "";
+  };
+  if (line.has("--diff") && line.has("--golden") &&
+      real_folder("--diff") == real_folder("--golden")) {
+    throw bad_input("--diff needs another folder than --golden");
+  }
   job.files.path = golden_pattern(line.has("--golden") ? line.text("--golden") : ".");
   CaseReport report(line);
   report.suite = "check";

@@ -10,6 +10,13 @@ namespace {
 constexpr int kChunkEdge = 128;  ///< In points; a supersampled chunk has fewer pixels.
 constexpr std::size_t kFirstCapacityBytes = 8 << 20;
 
+/// On a coarse grid a chunk of the usual size would cover many canvases.
+int edge_for(const Stage& stage) {
+  const std::int64_t half_canvas = std::max(stage.grid.x.pixels, stage.grid.y.pixels) / 2;
+  return static_cast<int>(std::min<std::int64_t>(std::max(1, kChunkEdge / stage.samples),
+                                                 std::max<std::int64_t>(8, half_canvas)));
+}
+
 std::int64_t floor_divide(std::int64_t a, int b) { return a / b - (a % b < 0 ? 1 : 0); }
 
 }  // namespace
@@ -17,7 +24,7 @@ std::int64_t floor_divide(std::int64_t a, int b) { return a / b - (a % b < 0 ? 1
 ChunkCache::ChunkCache(const Stage& stage, double max_points, Planes& planes, Simd simd)
     : stage_(stage),
       tape_(make_tape(stage.inputs)),
-      edge_(std::max(1, kChunkEdge / stage.samples)),
+      edge_(edge_for(stage)),
       planes_(planes),
       simd_(simd),
       capacity_(1 +

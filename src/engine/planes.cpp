@@ -1,17 +1,24 @@
 #include "engine/planes.h"
 
+#include <algorithm>
+
 #include "engine/chunk_cache.h"
 #include "raster/interpolate.h"
 
 namespace texkiln {
+namespace {
+
+/// How many windows and canvases a plane may be read over. The widest blur reads about 120.
+constexpr double kCanvasesRead = 256;
+
+}  // namespace
 
 Planes::Planes(Simd simd) : simd_(simd) {}
 Planes::~Planes() = default;
 
 void Planes::start_pass(double points) {
   caches_.clear();
-  // The widest blur reads 81 times the canvas.
-  max_points_ = 0x1p27 + 256 * points;
+  max_points_ = 0x1p27 + kCanvasesRead * points;
 }
 
 PlaneReader Planes::reader_of(const Stage& stage, const std::int64_t& slice) {
@@ -27,10 +34,9 @@ PlaneReader Planes::reader_of(const Stage& stage, const std::int64_t& slice) {
   const std::lock_guard lock(mutex_);
   std::unique_ptr<ChunkCache>& cache = caches_[stage.digest];
   if (!cache) {
-    const double canvas = static_cast<double>(stage.grid.x.pixels * stage.samples) *
-                          static_cast<double>(stage.grid.y.pixels * stage.samples);
-    const bool is_wide = stage.samples > 1;  // Only these reach far beyond the window.
-    cache = std::make_unique<ChunkCache>(stage, max_points_ + (is_wide ? 256 * canvas : 0), *this,
+    const double side =
+        static_cast<double>(std::max(stage.grid.x.pixels, stage.grid.y.pixels)) * stage.samples;
+    cache = std::make_unique<ChunkCache>(stage, max_points_ + kCanvasesRead * side * side, *this,
                                          simd_);
   }
   return [chunks = cache.get(), &slice](int channel, const Rect& rect, MutableView out) {

@@ -150,6 +150,11 @@ class Builder {
     for (const Definition& definition : root_.definitions) {
       if (bare ? definition.name.empty() : definition.kind == Definition::Kind::output) {
         add_output(definition);
+      } else if (bare && definition.kind == Definition::Kind::output && graph_.warnings.empty()) {
+        graph_.warnings.push_back(
+            diagnostic(root_.definitions.back().name_span, "warning",
+                       fmt::format("this bare expression is the only output, so `{}` is not baked",
+                                   definition.name)));
       }
     }
   }

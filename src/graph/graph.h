@@ -46,6 +46,7 @@ struct Graph {
   std::vector<Param> params;
   std::vector<NamedValue> values;  ///< Each after those that it depends on.
   std::vector<Check> assertions;
+  std::vector<std::string> warnings;
   std::deque<Expr> expressions;  ///< Owns what the rest point to.
 };
 

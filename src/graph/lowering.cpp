@@ -82,10 +82,10 @@ Channels Lowering::lower(const Expr& expr, const Context& context) {
 }
 
 const Lowering::Lowered& Lowering::visit(const Expr& expr, const Context& context) {
-  Digest key =
-      digest_of(reinterpret_cast<std::uintptr_t>(&expr), context.seed,
-                reinterpret_cast<std::uintptr_t>(context.grid), context.band_limit,
-                reinterpret_cast<std::uintptr_t>(context.canvas), context.samples, context.wraps);
+  Digest key = digest_of(reinterpret_cast<std::uintptr_t>(&expr), context.seed,
+                         reinterpret_cast<std::uintptr_t>(context.grid), context.band_limit,
+                         reinterpret_cast<std::uintptr_t>(context.canvas), context.samples,
+                         context.wraps, context.finer_octave);
   for (const Linear& axis : context.position) key.add(digest_of(axis));
   if (const auto found = memo_.find(key); found != memo_.end()) return found->second;
 

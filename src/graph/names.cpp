@@ -20,16 +20,35 @@ const Definition* look_up(const Table& table, std::string_view name) {
 /// grow without breaking presets. Any other clash is an error.
 template <class Table>
 void define(Table& table, const Definition& definition, Span blame) {
+  const bool is_own = blame.file == &definition.module->source;
   const auto [entry, added] = table.emplace(definition.name, &definition);
   const Definition& earlier = *entry->second;
   if (added || &earlier == &definition) return;
-  if (earlier.module != definition.module) {
-    if (earlier.module->source.built_in) entry->second = &definition;
-    if (earlier.module->source.built_in || definition.module->source.built_in) return;
+  const bool was_built_in = earlier.module->source.built_in;
+  if (earlier.module != definition.module &&
+      (was_built_in != definition.module->source.built_in || (was_built_in && is_own))) {
+    if (was_built_in) entry->second = &definition;
+    return;
   }
   throw error_at(blame, fmt::format("`{}` is defined twice", definition.name),
                  fmt::format("it is also defined at {}", earlier.name_span.place()));
 }
+
+/// What to type in place of functions that other languages have.
+const std::map<std::string_view, std::string_view> kOtherNames = {{"pow", "a ^ b"},
+                                                                  {"mod", "a % b"},
+                                                                  {"fmod", "a % b"},
+                                                                  {"lerp", "mix(a, b, t)"},
+                                                                  {"frac", "fract(x)"},
+                                                                  {"saturate", "clamp(x)"},
+                                                                  {"round", "floor(x + 0.5)"},
+                                                                  {"ceil", "-floor(-x)"},
+                                                                  {"sign", "(x > 0) - (x < 0)"},
+                                                                  {"tan", "sin(x) / cos(x)"},
+                                                                  {"voronoi", "worley()"},
+                                                                  {"cellular", "worley()"},
+                                                                  {"noise", "perlin()"},
+                                                                  {"random", "white()"}};
 
 /// A parameter of a function or of a node.
 struct Slot {
@@ -222,6 +241,8 @@ Error Names::unknown(const Syntax& syntax, const Module& module,
   if (registry_.find(name) != nullptr || (called ? scope.values : scope.functions).contains(name)) {
     hint = called ? "it is a value, so leave out the brackets"
                   : fmt::format("it is a function: did you mean `{}()`?", name);
+  } else if (called && kOtherNames.contains(name)) {
+    hint = fmt::format("type {}", kOtherNames.at(name));
   } else if (!called && std::count(choices.begin(), choices.end(), name) > 0) {
     hint = fmt::format("did you mean \"{}\", in quotes?", name);
   }

@@ -91,7 +91,10 @@ std::optional<double> as_whole(double drift) {
   return std::abs(drift - whole) <= allowed ? std::optional(whole) : std::nullopt;
 }
 
-Value evaluate(Program& program, const Linear& linear, Reduction reduction, double gain) {
+Value evaluate(Program& program, Linear linear, Reduction reduction, double gain) {
+  // Digests take the two zeros for one, so instructions must too.
+  for (double& slope : linear.map.slope) slope += 0.0;
+  linear.map.offset += 0.0;
   const bool plain = reduction == Reduction::none && gain == 1;
   if (plain && linear.map.is_constant()) {
     const Value offset = program.constant(linear.map.offset);

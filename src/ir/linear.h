@@ -27,7 +27,7 @@ Periodicity periodicity_of(const Program& program, const Linear& linear);
 std::optional<double> as_whole(double drift);
 
 /// gain · reduce(linear), as a value.
-Value evaluate(Program& program, const Linear& linear, Reduction reduction = Reduction::none,
+Value evaluate(Program& program, Linear linear, Reduction reduction = Reduction::none,
                double gain = 1);
 
 }  // namespace texkiln

@@ -13,4 +13,6 @@ target_compile_definitions(texkiln_kernels PRIVATE
 # Highway's own code uses these instructions, and only once the CPU is known to have them.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   target_compile_options(texkiln_kernels PRIVATE -march=armv8-a+crypto)
+  # Highway's NEON vectors ignore `= {}`, and g++ cannot see that a column's first row fills them.
+  target_compile_options(texkiln_kernels PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endif()

@@ -220,7 +220,8 @@ void make_samples(const float* from, const ChannelRule& rule, const Packing& pac
   for (int i = 0, count = run.count; i < count; i += kLanes) {
     const Ints level = hn::Load(kInts, run.levels + i);
     all = hn::Or(all, level);
-    hn::Store(hn::DemoteTo(narrow, level), narrow, samples + i);
+    // Highway 1.0.3 does not saturate levels from 32768 up to 8 bits on AVX2 and AVX-512.
+    hn::Store(hn::DemoteTo(narrow, hn::Min(level, max)), narrow, samples + i);
   }
   if (hn::AllTrue(kInts, hn::Or(all, max) == max)) return;
   for (int i = 0; i < run.count; i += kLanes) {

@@ -63,6 +63,12 @@ Type channelwise_type(const Arguments& arguments, Combination combination) {
   return combined_type(operands, spans, combination);
 }
 
+void lower_in_order(const Site& site) {
+  for (const Expr* argument : site.call().items) {
+    if (argument != nullptr && argument->type) site.lowering.lower(*argument, site.context);
+  }
+}
+
 Value read_operand(const Site& site, const Expr& operand, std::string_view parameter, int channel) {
   const Channels channels = site.lowering.lower(operand, site.context);
   const Takes takes = site.parameter(parameter).takes;

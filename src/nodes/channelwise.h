@@ -90,6 +90,8 @@ Channels unit_length(const Channels& vector);
 Type channelwise_type(const Arguments& arguments, Combination combination);
 Channels lower_channels(const Site& site, Combination combination,
                         const std::function<Value(int channel)>& formula);
+/// C++ leaves the order of a formula's operands open, but messages should not depend on it.
+void lower_in_order(const Site& site);
 Value read_operand(const Site& site, const Expr& operand, std::string_view parameter, int channel);
 
 template <class Formula>
@@ -103,6 +105,7 @@ Node channelwise(Node node, Formula formula, Combination combination = Combinati
     return formula(Operands<decltype(read)>{arguments, read}).v;
   };
   node.lower = [formula, combination](const Site& site) {
+    lower_in_order(site);
     return lower_channels(site, combination, [&](int channel) {
       const auto read = [&](const Expr& operand, std::string_view parameter) {
         return read_operand(site, operand, parameter, channel);

@@ -224,7 +224,9 @@ std::vector<Node> domain_nodes() {
       transformer("scale", "Enlarges the picture. A negative factor mirrors it.",
                   "scale(perlin(freq=16), x=6)", std::move(scaling), scale, check_scale),
       transformer(
-          "rotate", "Turns the picture clockwise. Nest it to turn a solid about several axes.",
+          "rotate",
+          "Turns the picture clockwise. Nest it to turn a solid about several axes. A normal's "
+          "vectors do not turn with it, so turn the height instead.",
           "rotate(checker(), 30, center=[0.5, 0.5])",
           {parameter("angle", Takes::real, "Degrees."), center_parameter(),
            choice("axis", {"z", "x", "y"}, "What it turns about; z points into the picture.")},

@@ -40,8 +40,6 @@ struct FittedLattice {
   std::array<double, kMaxDims> factors{1, 1, 1, 1};  ///< What each frequency was multiplied by.
   std::array<std::uint32_t, kMaxDims> periods{};
   Periodicity periodicity;
-
-  [[nodiscard]] bool wraps() const { return periods != std::array<std::uint32_t, kMaxDims>{}; }
 };
 
 /// Rounds each axis that runs along a wrapped one to a whole number of cells across the canvas. A

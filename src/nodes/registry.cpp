@@ -15,7 +15,9 @@ const Registry& built_in_nodes() {
     all.add("Shaping", shaping_nodes());
     all.add("Colour", color_nodes());
     all.add("Surface", surface_nodes());
-    all.add("Raster", filter_nodes());
+    all.add("Raster", blur_nodes());
+    all.add("Raster", statistics_nodes());
+    all.add("Raster", image_nodes());
     all.add("Terrain", terrain_nodes());
     return all;
   }();

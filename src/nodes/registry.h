@@ -20,7 +20,9 @@ std::vector<Node> arithmetic_nodes();
 std::vector<Node> shaping_nodes();
 std::vector<Node> color_nodes();
 std::vector<Node> surface_nodes();
-std::vector<Node> filter_nodes();
+std::vector<Node> blur_nodes();
+std::vector<Node> statistics_nodes();
+std::vector<Node> image_nodes();
 std::vector<Node> terrain_nodes();
 
 }  // namespace texkiln

@@ -106,7 +106,8 @@ std::string_view name_of(GameEngine engine) {
 bool is_landscape(const Graph& graph) {
   bool has_height = false;
   for (const Graph::Output& output : graph.outputs) {
-    if (output.name == "roughness" || output.name == "orm") return false;
+    const bool of_material = output.name == "roughness" || output.name == "orm";
+    if (of_material && !graph.canvas.vertex_grid) return false;
     has_height |= output.name == "height" && output.value->type == kNumber;
   }
   return has_height && graph.canvas.depth == 1;

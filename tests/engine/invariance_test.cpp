@@ -77,6 +77,12 @@ TEST_CASE("so do raster nodes: wide, nested, warped, supersampled and on volumes
   check_invariant("ao(perlin(freq=40), radius=0.3)", {{"size", "600x20"}});
 }
 
+TEST_CASE("the sign of a zero does not depend on what else is in the graph") {
+  const Settings canvas = {{"size", "2x1"}, {"grid", "vertex"}};
+  CHECK(bake("pack(clamp(1 / -x), clamp(1 / (0 - x)))", canvas).samples ==
+        std::vector<float>{1, 1, 0, 0});
+}
+
 TEST_CASE("the host program's rounding mode changes no pixel") {
   const char* text = "k = 1 / 3; sin(fbm(perlin(freq=10 * k)) / 3)";
   const Image usual = bake(text);

@@ -83,6 +83,11 @@ TEST_CASE("a blur is a Gaussian of that sigma, from a few pixels to most of the 
   CHECK_THAT(error_from([] { bake("blur(x, 3)"); }), has("world units, not pixels"));
 }
 
+TEST_CASE("the widest blur works from the smallest window") {
+  const Image corner = bake("blur(x, 1)", {{"size", "1024x64"}}, {.window = Rect{0, 0, 8, 8}});
+  CHECK(corner.at(7, 7) == Approx(7.5 / 1024).margin(1e-5));
+}
+
 TEST_CASE("a blur does not let hidden colour bleed") {
   const Image image = bake(R"(blur(select(x < 0.5, "#ff0000ff", "#00ff0000"), 0.1))");
   CHECK(image.at(16, 3, 0) == Approx(1).margin(1e-5));

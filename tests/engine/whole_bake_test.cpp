@@ -47,6 +47,44 @@ TEST_CASE("files are the same bytes on any threads, block and SIMD target") {
   CHECK(shell.run("diff -r a b").status == 0);
 }
 
+TEST_CASE("two runs from two folders give the same bytes in every format") {
+  const Shell shell;
+  for (const char* folder : {"a/one", "b/another"})
+    shell.write(std::string(folder) + "/g.kiln", "perlin() / 2 + 0.5");
+  const std::string all =
+      "for f in png exr tif dds raw csv tga bmp jpg hdr glb obj; do texkiln bake $PWD/g.kiln "
+      "--size 9 -o $PWD/h.$f || exit; done";
+  shell.output_of("(cd a/one; " + all + ") && sleep 1 && cd b/another && " + all);
+  CHECK(shell.files().size() == 26);
+  CHECK(shell.run("diff -r a/one b/another").status == 0);
+}
+
+TEST_CASE("explain shows snapped frequencies, stages, halos, memory and the graph") {
+  const Shell shell;
+  const std::string explain =
+      "texkiln explain --expression 'h = erode(perlin(3.3), 64); normal(h)' --wrap xy --size "
+      "200x100 ";
+  const std::string text = shell.output_of(explain + "--output n.png");
+  CHECK_THAT(text, has("perlin: x 3.3 -> 3 (3 cells), y 3.3 -> 4 (2 cells)"));
+  CHECK_THAT(text, has("erode: first, over all of 64x32"));
+  CHECK_THAT(text, has("halo 1x1 pixels"));
+  CHECK_THAT(text, has("Memory needed: "));
+  CHECK_THAT(shell.output_of(explain + "--dot"), has(R"([label="h = erode\nresolution=64"])"));
+  CHECK(shell.files().empty());
+}
+
+TEST_CASE("what would otherwise pass unseen is said") {
+  const Shell shell;
+  CHECK_THAT(shell.run("texkiln bake -e '8 * x' --size 8 --range auto -o a.png").err,
+             has("--range 0.5..7.5"));
+  CHECK_THAT(shell.run("texkiln bake - --size 8 -o a.png", "out h = x\n-y").err,
+             has("`h` is not baked"));
+  CHECK_THAT(shell.run("texkiln bake - -o a.png", "use \"marble\"\nuse \"wood\"\nheight").err,
+             has("defined twice"));
+  CHECK_THAT(shell.run("texkiln check -e x --golden g --diff ./g/").err, has("another folder"));
+  CHECK_THAT(shell.run("texkiln bake -e 'lerp(0, 1, x)' -o a.png").err, has("type mix(a, b, t)"));
+}
+
 TEST_CASE("the cache is used, is keyed by content, and survives damage and company") {
   const Shell shell;
   const std::string bake =
@@ -114,7 +152,7 @@ TEST_CASE("mips filter colour in linear light, keep normals unit, and respect wr
 TEST_CASE("a 16385-pixel heightmap and its normal map bake in 128 MiB", "[rlimit]") {
   const Shell shell;
   const Outcome outcome = shell.run(
-      "ln -s /dev/null terrain_height.png; ln -s /dev/null terrain_normal.png; ulimit -v 131072; "
+      "ln -s /dev/null terrain_height.png; ln -s /dev/zero terrain_normal.png; ulimit -v 131072; "
       "texkiln bake terrain --size 16385 -o ./");
   CHECK(outcome.err.empty());
   CHECK(outcome.status == 0);

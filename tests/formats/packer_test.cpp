@@ -41,6 +41,9 @@ void check_formula(const ImageSpec& spec, const std::function<double(double)>& t
     values.insert(values.end(), {std::nextafter(tie, -1e30F), tie, std::nextafter(tie, 1e30F),
                                  static_cast<float>(from_unit(white_noise(level, 0, 0)))});
   }
+  for (int level = -70000; level < 140000; level += 37) {
+    values.push_back(static_cast<float>(from_unit(static_cast<double>(level) / max)));
+  }
   std::vector<int> expected;
   std::int64_t clipped = 0;
   for (const float value : values) {
