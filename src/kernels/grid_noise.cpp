@@ -2,6 +2,8 @@
 //
 // Within one column of pixels, everything but y is fixed. So each lattice row reduces to a straight
 // line, level + rise·dy, and a pixel is four products: two lines, each times its row's weights.
+#include <utility>
+
 #include "kernels/noise.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -15,8 +17,8 @@ HWY_BEFORE_NAMESPACE();
 namespace texkiln::HWY_NAMESPACE {
 namespace {
 
-/// Vectors side by side that share each row's weights.
-constexpr int kGroup = 2 * kLanes <= kRowPadding ? 2 : 1;
+/// Columns whose lines are kept at once, which stay in the first-level cache.
+constexpr int kSpan = 128;
 
 struct Line {
   Floats level;
@@ -96,41 +98,37 @@ void evaluate(const CornerNoise noise, const Lattice lattice, const NoiseBlock b
   weigh_rows(noise, block, rows);
   const std::uint32_t* row_cells = block.terms[1].row_cells;
 
-  for (int x = 0; x < block.block.width; x += kGroup * kLanes) {
-    Columns<K, Dims> columns[kGroup];
-    Line above[kGroup];
-    Line below[kGroup] = {};
-    TEXKILN_UNROLL
-    for (int g = 0; g < kGroup; ++g) columns[g].start(noise, block, x + g * kLanes);
+  Columns<K, Dims> columns[kSpan / kLanes];
+  Line lines[2][kSpan / kLanes];
+  Line* above = lines[0];
+  Line* below = lines[1];
+  const Floats weight = splat(block.weight);
+  for (int left = 0; left < block.block.width; left += kSpan) {
+    const int count = (HWY_MIN(kSpan, block.block.width - left) + kLanes - 1) / kLanes;
+    for (int i = 0; i < count; ++i) columns[i].start(noise, block, left + i * kLanes);
 
-    for (int y = 0; y < height;) {
-      const std::uint32_t cell = row_cells[y];
-      const bool follows = y > 0 && cell == row_cells[y - 1] + 1;
-      Bits keys[2];
-      key_axis<K>(lattice, 1, splat_bits(cell), keys);
-      for (int side = follows ? 1 : 0; side < 2; ++side) {
-        TEXKILN_UNROLL
-        for (int g = 0; g < kGroup; ++g) {
-          above[g] = below[g];
-          below[g] = columns[g].line(noise, lattice, side == 0 ? keys[0] : keys[1]);
+    for (int y = 0; y < height; ++y) {
+      if (y == 0 || row_cells[y] != row_cells[y - 1]) {
+        const bool follows = y > 0 && row_cells[y] == row_cells[y - 1] + 1;
+        Bits keys[2];
+        key_axis<K>(lattice, 1, splat_bits(row_cells[y]), keys);
+        for (int side = follows ? 1 : 0; side < 2; ++side) {
+          std::swap(above, below);
+          const Bits key = side == 0 ? keys[0] : keys[1];
+          for (int i = 0; i < count; ++i) below[i] = columns[i].line(noise, lattice, key);
         }
       }
-      do {
-        const float* weights = block.row_scratch + y;
-        Floats values[kGroup];
-        TEXKILN_UNROLL
-        for (int g = 0; g < kGroup; ++g) {
-          Floats value =
-              above[g].level * splat(weights[0]) + below[g].level * splat(weights[2 * rows]);
-          if constexpr (K != Kind::value) {
-            value +=
-                above[g].rise * splat(weights[rows]) + below[g].rise * splat(weights[3 * rows]);
-          }
-          values[g] = value;
+      Floats weights[4];
+      for (int k = 0; k < 4; ++k) weights[k] = splat(block.row_scratch[k * rows + y]);
+      const float* addend = block.addend.row(y) + left;
+      float* out = block.out.row(y) + left;
+      _Pragma("GCC unroll 4") for (int i = 0; i < count; ++i) {
+        Floats value = above[i].level * weights[0] + below[i].level * weights[2];
+        if constexpr (K != Kind::value) {
+          value += above[i].rise * weights[1] + below[i].rise * weights[3];
         }
-        TEXKILN_UNROLL
-        for (int g = 0; g < kGroup; ++g) emit(block, x + g * kLanes, y, values[g]);
-      } while (++y < height && row_cells[y] == cell);
+        store(load(addend + i * kLanes) + weight * value, out + i * kLanes);
+      }
     }
   }
 }
