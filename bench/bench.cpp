@@ -73,7 +73,7 @@ struct Job {
 /// Megapixels a second into memory that is already there, as the peers are measured.
 double texkiln_rate(const Work& work, Simd simd, std::span<float> pixels) {
   MemorySink sink({0, 0, kSize, kSize}, 1, pixels);
-  return kMegapixels / best_of(5, [&] { Job(work, simd).run(sink); });
+  return kMegapixels / best_of(3, [&] { Job(work, simd).run(sink); });
 }
 
 /// These peers are slow, so they do every 32nd row.
@@ -175,8 +175,16 @@ std::string beside(double ours, double theirs) {
 
 /// Returns the seconds that the fastest peer takes for the heightmap's noise.
 double bench_noise(const std::string& peer_command, std::span<float> pixels) {
-  const auto peer = peer_rates(peer_command);
   const Simd best = choose_simd();
+  // The two take turns, so that a busy spell on the machine cannot fall on one of them alone.
+  std::map<std::string, double, std::less<>> peer;
+  std::map<std::string_view, double> own;
+  for (int round = 0; round < 3; ++round) {
+    for (const auto& [name, rate] : peer_rates(peer_command))
+      peer[name] = std::max(peer[name], rate);
+    for (const Work& work : kWorks)
+      own[work.name] = std::max(own[work.name], texkiln_rate(work, best, pixels));
+  }
   const bool also_avx2 = best == Simd::avx512;
   fmt::print("Noise at {0}x{0}, one thread, {1}: megapixels a second (texkiln's lead)\n", kSize,
              name_of(best));
@@ -185,7 +193,7 @@ double bench_noise(const std::string& peer_command, std::span<float> pixels) {
              also_avx2 ? "texkiln AVX2" : "");
   double fastest_peer = 0;
   for (const Work& work : kWorks) {
-    const double ours = texkiln_rate(work, best, pixels);
+    const double ours = own[work.name];
     const std::array theirs = {peer.contains(work.name) ? peer.find(work.name)->second : 0,
                                point_rate(stb_noise(work.name), pixels),
                                point_rate(libnoise_noise(work.name), pixels)};
@@ -215,11 +223,15 @@ void bench_commands(double noise_seconds, double libpng_seconds) {
 
   fmt::print("\nWhole commands\n");
   row("libpng's defaults on the heightmap", {libpng_seconds}, "");
-  const Cost one = run_program(9, heightmap(kSize, 1), "fast.png");
+  Cost one;
+  Cost two;
+  for (int round = 0; round < 20; ++round) {
+    one.seconds = std::min(one.seconds, run_program(1, heightmap(kSize, 1), "fast.png").seconds);
+    two.seconds = std::min(two.seconds, run_program(1, heightmap(kSize, 2), "fast.png").seconds);
+  }
   row("heightmap, one thread", one,
       fmt::format("{:.1f}x the fastest peer with libpng; file {:.3f}x",
                   (noise_seconds + libpng_seconds) / one.seconds, size_ratio("fast.png")));
-  const Cost two = run_program(9, heightmap(kSize, 2), "fast.png");
   row("heightmap, two threads", two,
       fmt::format("{:.2f}x one thread; the ordered write is {:.1f}% of one thread's work",
                   one.seconds / two.seconds, 100 * serial_share()));

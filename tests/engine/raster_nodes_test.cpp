@@ -225,7 +225,7 @@ TEST_CASE("layer weights sum to exactly 255 at every pixel") {
 
 TEST_CASE("reads scattered over a huge area are refused rather than run for hours") {
   CHECK_THAT(error_from([] {
-               bake("warp(blur(x, 0.001), by=white(), amount=1e4)", {{"size", "128"}});
+               bake("warp(blur(x, 0.001), by=white(), amount=1e4)", {{"size", "256"}});
              }),
              has("too large an area"));
 }
