@@ -185,6 +185,24 @@ class Erosion {
   double slope_ = 0;
 };
 
+/// The outermost cells serve as outlets and keep the input's slope, which would show as a line
+/// round a normal map. This makes them carry on the slope inside them. It dams nothing: where the
+/// edge is raised above its neighbour, the cell beyond that neighbour is lower still.
+void continue_to_edges(Plane& surface, const TerrainGrid& grid) {
+  const auto continue_line = [](float* first, std::ptrdiff_t step, int count) {
+    if (count < 4) return;
+    for (const auto& [edge, inwards] :
+         {std::pair(first, step), {first + (count - 1) * step, -step}}) {
+      const float rise = edge[inwards] - edge[2 * inwards];
+      if (rise != 0) *edge = edge[inwards] + rise;
+    }
+  };
+  for (int y = 0; !grid.wrap_x && y < surface.height; ++y)
+    continue_line(surface.row(y), 1, surface.width);
+  for (int x = 0; !grid.wrap_y && x < surface.width; ++x)
+    continue_line(surface.row(0) + x, surface.width, surface.height);
+}
+
 }  // namespace
 
 Plane erode(const Plane& height, const TerrainGrid& grid, const ErosionSettings& settings,
@@ -195,6 +213,7 @@ Plane erode(const Plane& height, const TerrainGrid& grid, const ErosionSettings&
   if (terrain.relief == 0 || settings.strength == 0) return height;
 
   Plane result = Erosion(terrain, settings, threads).run(grid);
+  continue_to_edges(result, grid);
   const auto base = static_cast<float>(terrain.base);
   const float lowest =
       terrain.has_sea && base <= terrain.base ? std::nextafter(base, range.high) : base;

@@ -106,7 +106,19 @@ TEST_CASE("simulations give the same bits on any number of threads") {
     return sum.hex();
   };
   // The fixed value holds every compiler and CPU to the same bits as well.
-  CHECK(digest(GENERATE(1, 2, 7)) == "069892dc7f414cb1e20945fbe87349e8");
+  CHECK(digest(GENERATE(1, 2, 7)) == "8a45d3bf769f7158482981578d6b2fd4");
+}
+
+TEST_CASE("eroded ground bends no more at its edge than inside") {
+  const Plane land = erode(hills(128, 128), {}, {}, 2);
+  const auto bend = [&](int y) {
+    double total = 0;
+    for (int x = 0; x < land.width; ++x)
+      total += std::abs(land.at(x, y - 1) - 2 * land.at(x, y) + land.at(x, y + 1));
+    return total;
+  };
+  CHECK(bend(1) < bend(8));
+  CHECK(bend(126) < bend(119));
 }
 
 TEST_CASE("simulations are bounded and conserve, on tiny, thin and rough planes") {
