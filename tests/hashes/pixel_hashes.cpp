@@ -87,32 +87,31 @@ void add_stored_forms(Digest& digest, const Image& image, Simd simd) {
 
 class Hasher {
  public:
-  explicit Hasher(Simd simd) : simd_(simd) {}
-
-  std::string hash(std::string_view canvas, std::string_view text) {
+  std::string hash(std::string_view canvas, std::string_view text, Simd simd) {
     const Setting& setting = kCanvases.at(std::string(canvas));
     Source source(made_up_image);
     text.starts_with('@') ? source.load_built_in(text.substr(1)) : source.load_text(text, "<row>");
     for (const auto& [key, value] : setting.canvas) source.set_canvas(key, value);
-    // A preset's two rows share their erosion.
+    // A preset is eroded once for all targets, since that is slow and has no SIMD code.
+    std::map<std::string, std::optional<Plane>> own_stages;
+    auto& stages = text.starts_with('@') ? preset_stages_ : own_stages;
     const StageStore store{
-        [this](const Digest& key) { return stages_[key.hex()]; },
-        [this](const Digest& key, const Plane& plane) { stages_[key.hex()] = plane; }};
-    Baker baker(source.graph(), {.threads = 2, .simd = simd_, .store = store},
+        [&](const Digest& key) { return stages[key.hex()]; },
+        [&](const Digest& key, const Plane& plane) { stages[key.hex()] = plane; }};
+    Baker baker(source.graph(), {.threads = 2, .simd = simd, .store = store},
                 {.samples = setting.samples});
     std::vector<const Graph::Output*> outputs;
     for (const Graph::Output& output : source.graph().outputs) outputs.push_back(&output);
     Digest digest;
     for (const Image& image : baker.bake(outputs, setting.window)) {
       digest.add_bytes(std::as_bytes(std::span(image.samples)));
-      add_stored_forms(digest, image, simd_);
+      add_stored_forms(digest, image, simd);
     }
     return digest.hex().substr(0, 16);
   }
 
  private:
-  Simd simd_;
-  std::map<std::string, std::optional<Plane>> stages_;
+  std::map<std::string, std::optional<Plane>> preset_stages_;
 };
 
 /// Paths through the kernels that no example takes.
@@ -160,11 +159,12 @@ int run(const std::string& table, bool add) {
 
   int passed = 0;
   int failed = 0;
-  Hasher best(choose_simd());
+  Hasher hasher;
   for (const auto& [canvas, text] : wanted_rows()) {
     if (expected.contains({text, canvas})) continue;
     try {
-      const std::string row = fmt::format("{} {} {}\n", best.hash(canvas, text), canvas, text);
+      const std::string row =
+          fmt::format("{} {} {}\n", hasher.hash(canvas, text, choose_simd()), canvas, text);
       if (add) std::ofstream(table, std::ios::app) << row;
       if (!add) fmt::print("missing from the table: {}", row);
       failed += add ? 0 : 1;
@@ -174,9 +174,8 @@ int run(const std::string& table, bool add) {
     }
   }
   for (const Simd simd : add ? std::vector<Simd>() : supported_simd()) {
-    Hasher hasher(simd);
     for (const auto& [row, hash] : expected) {
-      const std::string found = hasher.hash(row.second, row.first);
+      const std::string found = hasher.hash(row.second, row.first, simd);
       ++(found == hash ? passed : failed);
       if (found != hash)
         fmt::print("{} gives {}, not {}: {} {}\n", name_of(simd), found, hash, row.second,
