@@ -109,7 +109,8 @@ class Painter {
     const double right = columns_.high + reach_[0] + 1e-3;
     const double top = rows_.low - reach_[1] - 1e-3;
     const double bottom = rows_.high + reach_[1] + 1e-3;
-    const auto& [along_i, along_j] = form_.steps;
+    const double* along_i = form_.steps[0];
+    const double* along_j = form_.steps[1];
     const double area = along_i[0] * along_j[1] - along_i[1] * along_j[0];
     const auto j_at = [&](double x, double y) { return (along_i[0] * y - along_i[1] * x) / area; };
     for (double j = std::ceil(j_at(left, top)); j <= j_at(right, bottom); ++j) {

@@ -40,8 +40,8 @@ TEST_CASE("files are the same bytes on any threads, block and SIMD target") {
   shell.write("g.kiln", kEverything);
   for (const char* format : {"png", "exr", "raw"}) {
     const std::string bake = fmt::format("texkiln bake g.kiln --size 300x200 --format {} ", format);
-    shell.output_of(bake + "--threads 1 -o a/; " + bake +
-                    "--threads 7 --block 17 --simd scalar -o b/");
+    shell.output_of(bake + "--threads 1 -o a/");
+    shell.output_of(bake + "--threads 7 --block 17 --simd scalar -o b/");
   }
   CHECK(shell.files().size() == 19);
   CHECK(shell.run("diff -r a b").status == 0);

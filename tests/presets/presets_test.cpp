@@ -47,7 +47,8 @@ TEST_CASE("presets are described, and none warns") {
     const std::uint64_t last = UINT64_MAX;
     const Report report = preset.bake_files(
         {.path = folder.path(), .format = "r16", .seeds = {{last - (is_terrain ? 0 : 7), last}}});
-    CHECK(report.warnings == std::vector<std::string>());
+    CAPTURE(report.warnings);
+    CHECK(report.warnings.empty());
   }
 }
 
