@@ -1,4 +1,5 @@
-// What Worley noise keeps of the points that it meets. No result depends on their order.
+// Worley noise's points, and what it keeps of those that it meets. No result depends on their
+// order.
 //
 // A visitor takes each point's offset from the pixel. Its bound() is the measure past which no
 // point can change its result.
@@ -15,6 +16,16 @@ HWY_BEFORE_NAMESPACE();
 namespace texkiln::HWY_NAMESPACE {
 
 using Metric = WorleyNoise::Metric;
+
+/// Where in its cell the point with this hash lies.
+template <int Dims>
+HWY_INLINE void point_in_cell(Bits hash, float jitter, Floats (&point)[Dims]) {
+  TEXKILN_UNROLL
+  for (int a = 0; a < Dims; ++a) {
+    hash = next_hash(hash);
+    point[a] = splat(0.5F) + splat(jitter) * (unit_value(hash) - splat(0.5F));
+  }
+}
 
 /// Grows with distance, and is cheaper: the Euclidean one is left squared.
 template <int Dims>
@@ -156,7 +167,7 @@ HWY_INLINE Floats chebyshev_border(const Floats (&p)[Dims], const Floats (&q)[Di
 /// The distance to the border of the owner's region.
 template <int Dims>
 struct Border {
-  const Owner<Dims>& owner;
+  Owner<Dims> owner;
   Floats owner_distance;
   Floats distance;
   Floats limit;
