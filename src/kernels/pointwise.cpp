@@ -70,23 +70,24 @@ HWY_INLINE Floats apply(Floats a, Floats b, Floats c) {
   return a;
 }
 
-/// Runs the loop that was compiled for `math`.
+/// Each operation is a function of its own, so that a profile names it.
+template <Math M>
+HWY_NOINLINE void apply_to_block(const Operands o) {
+  for (int y = 0; y < o.height; ++y) {
+    const float* a = o.a.row(y);
+    const float* b = o.b.row(y);
+    const float* c = o.c.row(y);
+    float* out = o.out.row(y);
+    for (int x = 0; x < o.width; x += kLanes) {
+      store(apply<M>(load(a + x), load(b + x), load(c + x)), out + x);
+    }
+  }
+}
+
 template <Math M = Math::copy>
 void run(Math math, const Operands& operands) {
-  if (math == M) {
-    const Operands o = operands;
-    for (int y = 0; y < o.height; ++y) {
-      const float* a = o.a.row(y);
-      const float* b = o.b.row(y);
-      const float* c = o.c.row(y);
-      float* out = o.out.row(y);
-      for (int x = 0; x < o.width; x += kLanes) {
-        store(apply<M>(load(a + x), load(b + x), load(c + x)), out + x);
-      }
-    }
-  } else if constexpr (M != Math::select) {
-    run<static_cast<Math>(static_cast<int>(M) + 1)>(math, operands);
-  }
+  if (math == M) return apply_to_block<M>(operands);
+  if constexpr (M != Math::select) run<static_cast<Math>(static_cast<int>(M) + 1)>(math, operands);
 }
 
 }  // namespace

@@ -40,17 +40,20 @@ struct Counts {
 /// Counts bytes in four tables, so that equal neighbours do not wait for each other's stores.
 class LiteralCounter {
  public:
-  /// Long stretches are sampled: an eighth of them gives nearly the same code.
+  /// Many literals are sampled: an eighth of them gives nearly the same code.
+  explicit LiteralCounter(std::size_t literals) : sampled_(literals >= 4096) {}
+
   void add(std::span<const std::uint8_t> bytes) {
+    if (!sampled_) return add_each(bytes, 1);
     constexpr std::size_t kSample = 48;  // Whole pixels of every size.
     constexpr std::uint32_t kWeight = 8;
-    if (bytes.size() >= 4096) {
-      sampled_ = true;
-      for (; bytes.size() >= kSample * kWeight; bytes = bytes.subspan(kSample * kWeight)) {
-        add_each(bytes.first(kSample), kWeight);
-      }
+    // `skip_` carries the rhythm from one stretch into the next.
+    while (skip_ < bytes.size()) {
+      const std::size_t count = std::min(kSample, bytes.size() - skip_);
+      add_each(bytes.subspan(skip_, count), kWeight);
+      skip_ += kWeight * count;
     }
-    add_each(bytes, 1);
+    skip_ -= bytes.size();
   }
 
   /// A byte that sampling missed needs a code all the same.
@@ -69,12 +72,15 @@ class LiteralCounter {
   }
 
   std::array<std::array<std::uint32_t, 256>, 4> tables_ = {};
-  bool sampled_ = false;
+  bool sampled_;
+  std::size_t skip_ = 0;
 };
 
 Counts count_tokens(std::span<const std::uint8_t> bytes, std::span<const Match> matches) {
   Counts counts;
-  LiteralCounter literals;
+  std::size_t matched = 0;
+  for (const Match& match : matches) matched += match.length;
+  LiteralCounter literals(bytes.size() - matched);
   std::size_t at = 0;
   for (const Match& match : matches) {
     literals.add(bytes.subspan(at, match.start - at));
