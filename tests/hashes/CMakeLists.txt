@@ -1,7 +1,12 @@
 # It uses no test framework and no image library, so that it cross-compiles from headers alone.
-add_executable(pixel_hashes pixel_hashes.cpp
-  ${PROJECT_SOURCE_DIR}/src/formats/write/deflate.cpp
-  ${PROJECT_SOURCE_DIR}/src/formats/write/huffman.cpp)
+add_executable(pixel_hashes image_hashes.cpp pixel_hashes.cpp)
 texkiln_configure_target(pixel_hashes)
 target_link_libraries(pixel_hashes PRIVATE texkiln_core)
+if(TEXKILN_CORE_ONLY)
+  set(formats format.cpp packer.cpp write/deflate.cpp write/huffman.cpp)
+  list(TRANSFORM formats PREPEND ${PROJECT_SOURCE_DIR}/src/formats/)
+  target_sources(pixel_hashes PRIVATE ${formats})
+else()
+  target_link_libraries(pixel_hashes PRIVATE texkiln_formats)
+endif()
 add_test(NAME pixel_hashes COMMAND pixel_hashes ${CMAKE_CURRENT_SOURCE_DIR}/version-1.txt)

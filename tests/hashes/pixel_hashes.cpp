@@ -3,8 +3,8 @@
 //   pixel_hashes TABLE          fails on any difference, and on a node or preset that has no row
 //   pixel_hashes TABLE --add    appends the missing rows; it never changes one that is there
 //
-// A row is "HASH CANVAS TEXT", where TEXT is an expression, or @ and the name of a preset. The hash
-// covers the floats of every output, their stored samples, and those filtered and deflated for PNG.
+// A row is "PIXELS BYTES CANVAS TEXT": the two hashes of image_hashes.h over every output, a key of
+// kCanvases, and an expression or @ and the name of a preset.
 #include <fmt/core.h>
 
 #include <fstream>
@@ -14,10 +14,7 @@
 #include "api/built_in_files.h"
 #include "api/source.h"
 #include "base/number.h"
-#include "formats/write/deflate.h"
-#include "kernels/checksum.h"
-#include "kernels/png_filter.h"
-#include "kernels/quantize.h"
+#include "image_hashes.h"
 #include "nodes/registry.h"
 
 namespace texkiln {
@@ -49,42 +46,6 @@ LoadedImage made_up_image(const ImageRequest& /*request*/) {
   return {{plane}, true};
 }
 
-void add_stored_forms(Digest& digest, const Image& image, Simd simd) {
-  const int rows = image.height * image.depth;
-  std::vector<Plane> planes(image.channels, Plane(padded_width(image.width), rows));
-  FloatTile tile{{}, image.width, rows};
-  for (int c = 0; c < image.channels; ++c) {
-    for (int i = 0; i < image.width * rows; ++i) {
-      planes[c].at(i % image.width, i / image.width) = image.samples[i * image.channels + c];
-    }
-    tile.channels[c] = {planes[c].row(0), planes[c].width};
-  }
-  for (const SampleType type : {SampleType::u8, SampleType::u16, SampleType::f16}) {
-    Packing packing{.type = type, .channels = image.channels, .dither = type == SampleType::u8};
-    for (int c = 0; c < image.channels; ++c) {
-      const bool srgb = type == SampleType::u16 && image.type == PixelType::color && c < 3;
-      packing.rules[c] = {c, srgb ? 0.0 : -1.0, srgb ? 1.0 : 2.0, srgb};
-    }
-    const std::size_t pixel_bytes = size_of(type) * image.channels;
-    const std::size_t row_bytes = pixel_bytes * image.width;
-    std::vector<std::uint8_t> samples(row_bytes * rows + kFilterSlack);
-    digest.add(
-        pack_tile(simd, packing, tile, samples.data(), static_cast<std::ptrdiff_t>(row_bytes)));
-
-    std::vector<std::uint8_t> filtered((row_bytes + 1) * rows + kFilterSlack);
-    for (int y = 0; y < rows; ++y) {
-      const PngRow row{&samples[y * row_bytes], &samples[std::max(y - 1, 0) * row_bytes], row_bytes,
-                       pixel_bytes, size_of(type) == 2};
-      filter_row(simd, y == 0 ? PngFilter::sub : PngFilter::paeth, row,
-                 &filtered[y * (row_bytes + 1)]);
-    }
-    const auto piece = std::span(filtered).first((row_bytes + 1) * rows);
-    Bytes deflated;
-    append_deflated(simd, piece, true, deflated);
-    digest.add(update_adler(simd, 1, piece)).add_bytes(std::as_bytes(std::span(deflated)));
-  }
-}
-
 class Hasher {
  public:
   std::string hash(std::string_view canvas, std::string_view text, Simd simd) {
@@ -102,12 +63,9 @@ class Hasher {
                 {.samples = setting.samples});
     std::vector<const Graph::Output*> outputs;
     for (const Graph::Output& output : source.graph().outputs) outputs.push_back(&output);
-    Digest digest;
-    for (const Image& image : baker.bake(outputs, setting.window)) {
-      digest.add_bytes(std::as_bytes(std::span(image.samples)));
-      add_stored_forms(digest, image, simd);
-    }
-    return digest.hex().substr(0, 16);
+    ImageHashes hashes;
+    for (const Image& image : baker.bake(outputs, setting.window)) hashes.add(image, simd);
+    return hashes.pixels.hex().substr(0, 16) + " " + hashes.bytes.hex().substr(0, 8);
   }
 
  private:
@@ -125,6 +83,8 @@ constexpr std::array kMoreExpressions = {
     "worley(feature=\"f4\")",
     "worley(feature=\"edge\", metric=\"manhattan\") + worley(dims=3, feature=\"edge\", "
     "metric=\"chebyshev\")",
+    "worley(freq=1, feature=\"edge\") + worley(freq=30, feature=\"edge\") + worley(freq=2, dims=3, "
+    "feature=\"edge\")",
     "warp(fbm(perlin()) + value(dims=3) + simplex() + worley() + white(), by=perlin(), amount=0.3)",
     "ridged(worley(), octaves=9) + multifractal(abs(perlin()), octaves=9, gain=0.5 + perlin() / 4)",
     "warp(normal(blur(white(), 0.3) + ao(perlin(), 0.4)), by=perlin(), amount=0.2)",
@@ -154,7 +114,8 @@ int run(const std::string& table, bool add) {
   for (std::string line; std::getline(in, line);) {
     if (line.empty() || line[0] == '#') continue;
     const std::vector<std::string_view> words = split(line, " ");
-    expected[{words.at(2).data(), std::string(words[1])}] = words[0];
+    expected[{words.at(3).data(), std::string(words[2])}] =
+        fmt::format("{} {}", words[0], words[1]);
   }
 
   int passed = 0;
