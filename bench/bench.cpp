@@ -104,33 +104,52 @@ std::map<std::string, double, std::less<>> peer_rates(const std::string& command
 }
 
 struct Cost {
-  double seconds = 1e9;
+  double seconds = 0;
   double peak_mib = 0;
 };
 
-/// The program from start to exit. `file`, if there is one, is removed before each run.
-Cost run_program(int runs, const std::string& arguments, const std::string& file = "") {
-  std::vector<std::string> words = {TEXKILN_PROGRAM, "bake"};
-  for (const std::string_view word : split(arguments, " ")) words.emplace_back(word);
-  words.insert(words.end(), {"-o", file.empty() ? "/dev/null" : file});
-  std::vector<char*> argv(words.size() + 1);
-  std::transform(words.begin(), words.end(), argv.begin(),
-                 [](std::string& word) { return word.data(); });
-  Cost cost;
-  for (int run = 0; run < runs; ++run) {
-    if (!file.empty()) std::filesystem::remove_all(file);
-    cost.seconds = std::min(
-        cost.seconds, best_of(1, [&] {
-          pid_t child = 0;
-          int status = posix_spawn(&child, argv[0], nullptr, nullptr, argv.data(), environ);
-          rusage usage{};
-          if (status != 0 || wait4(child, &status, 0, &usage) != child || status != 0) {
-            throw std::runtime_error("texkiln bake " + arguments + " failed");
-          }
-          cost.peak_mib = static_cast<double>(usage.ru_maxrss) / 1024;
-        }));
+/// Bakes once to each of `files` at the same time, from the first start to the last exit. Those in
+/// the scratch folder are removed first.
+Cost run_programs(const std::string& arguments, const std::vector<std::string>& files) {
+  for (const std::string& file : files) {
+    if (std::filesystem::path(file).is_relative()) std::filesystem::remove_all(file);
   }
+  Cost cost;
+  cost.seconds = best_of(1, [&] {
+    std::vector<pid_t> children;
+    for (const std::string& file : files) {
+      std::vector<std::string> words = {TEXKILN_PROGRAM, "bake", "-o", file};
+      for (const std::string_view word : split(arguments, " ")) words.emplace_back(word);
+      std::vector<char*> argv(words.size() + 1);
+      std::transform(words.begin(), words.end(), argv.begin(),
+                     [](std::string& word) { return word.data(); });
+      if (posix_spawn(&children.emplace_back(), argv[0], nullptr, nullptr, argv.data(), environ) !=
+          0) {
+        throw std::runtime_error("cannot start " TEXKILN_PROGRAM);
+      }
+    }
+    for (const pid_t child : children) {
+      int status = 0;
+      rusage usage{};
+      if (wait4(child, &status, 0, &usage) != child || status != 0) {
+        throw std::runtime_error("texkiln bake " + arguments + " failed");
+      }
+      cost.peak_mib = static_cast<double>(usage.ru_maxrss) / 1024;
+    }
+  });
   return cost;
+}
+
+double median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2];
+}
+
+/// The median of several bakes, in seconds.
+double bake_time(int runs, const std::string& arguments, const std::string& file) {
+  std::vector<double> seconds(runs);
+  for (double& one : seconds) one = run_programs(arguments, {file}).seconds;
+  return median(seconds);
 }
 
 /// Times the one step of a sink that threads cannot share.
@@ -205,50 +224,69 @@ double bench_noise(const std::string& peer_command, std::span<float> pixels) {
   return kMegapixels / fastest_peer;
 }
 
+std::string heightmap(int size, int threads, std::string_view more = "") {
+  return fmt::format("-e {} --format png --size {} --threads {}{}", kHeightmap, size, threads,
+                     more);
+}
+
+void print_row(std::string_view what, double seconds, const std::string& verdict) {
+  fmt::print("  {:<44}{:>9.3f} s  {}\n", what, seconds, verdict);
+}
+
+/// Each ratio is the median over rounds in which its two sides ran one after the other. Comparing
+/// best times would favour the side that is shorter, or needs fewer cores to be left alone.
+void bench_scaling() {
+  std::vector<double> two_times, two_threads, two_programs;
+  for (int round = 0; round < 61; ++round) {
+    const double two = bake_time(1, heightmap(kSize, 2), "a.png");
+    const double one = bake_time(1, heightmap(kSize, 1), "a.png");
+    two_times.push_back(two);
+    two_threads.push_back(one / two);
+    two_programs.push_back(2 * one / run_programs(heightmap(kSize, 1), {"a.png", "b.png"}).seconds);
+  }
+  print_row("heightmap, two threads", median(two_times),
+            fmt::format("{:.2f}x one thread, where two programs give {:.2f}x; the ordered write is "
+                        "{:.1f}% of one thread's work",
+                        median(two_threads), median(two_programs), 100 * serial_share()));
+
+  std::vector<double> large_times, per_pixel;
+  for (int round = 0; round < 7; ++round) {
+    double sixteen = 0;
+    for (int i = 0; i < 16; ++i) sixteen += bake_time(1, heightmap(kSize, 1), "a.png");
+    large_times.push_back(bake_time(1, heightmap(4 * kSize, 1), "b.png"));
+    per_pixel.push_back(large_times.back() / sixteen);
+  }
+  print_row("16384x16384, one thread", median(large_times),
+            fmt::format("{:.2f} of the time a pixel at 4096", median(per_pixel)));
+}
+
 void bench_commands(double noise_seconds, double libpng_seconds) {
-  const auto row = [](std::string_view what, const Cost& cost, const std::string& verdict) {
-    fmt::print("  {:<44}{:>9.3f} s  {}\n", what, cost.seconds, verdict);
-  };
   const auto size_ratio = [](const char* file) {
     return static_cast<double>(std::filesystem::file_size(file)) /
            static_cast<double>(std::filesystem::file_size("libpng.png"));
   };
-  const auto heightmap = [](int size, int threads, std::string_view more = "") {
-    return fmt::format("-e {} --format png --size {} --threads {}{}", kHeightmap, size, threads,
-                       more);
-  };
-  const auto of_libpng = [&](const Cost& cost) {
-    return fmt::format("{:.2f} of libpng's time", cost.seconds / libpng_seconds);
+  const auto of_libpng = [&](double seconds) {
+    return fmt::format("{:.2f} of libpng's time", seconds / libpng_seconds);
   };
 
   fmt::print("\nWhole commands\n");
-  row("libpng's defaults on the heightmap", {libpng_seconds}, "");
-  Cost one;
-  Cost two;
-  for (int round = 0; round < 20; ++round) {
-    one.seconds = std::min(one.seconds, run_program(1, heightmap(kSize, 1), "fast.png").seconds);
-    two.seconds = std::min(two.seconds, run_program(1, heightmap(kSize, 2), "fast.png").seconds);
-  }
-  row("heightmap, one thread", one,
-      fmt::format("{:.1f}x the fastest peer with libpng; file {:.3f}x",
-                  (noise_seconds + libpng_seconds) / one.seconds, size_ratio("fast.png")));
-  row("heightmap, two threads", two,
-      fmt::format("{:.2f}x one thread; the ordered write is {:.1f}% of one thread's work",
-                  one.seconds / two.seconds, 100 * serial_share()));
-  const Cost small = run_program(1, heightmap(kSize, 2, " --compress small"), "small.png");
-  row("--compress small, two threads", small,
-      fmt::format("{}; file {:.3f}x", of_libpng(small), size_ratio("small.png")));
-  row("64x64", run_program(20, heightmap(64, 2), "tiny.png"), "");
-  const Cost large = run_program(2, heightmap(4 * kSize, 1), "large.png");
-  row("16384x16384, one thread", large,
-      fmt::format("{:.2f} of the time a pixel at 4096", large.seconds / 16 / one.seconds));
+  print_row("libpng's defaults on the heightmap", libpng_seconds, "");
+  const double one = bake_time(21, heightmap(kSize, 1), "fast.png");
+  print_row("heightmap, one thread", one,
+            fmt::format("{:.1f}x the fastest peer with libpng; file {:.3f}x",
+                        (noise_seconds + libpng_seconds) / one, size_ratio("fast.png")));
+  bench_scaling();
+  const double small = bake_time(1, heightmap(kSize, 2, " --compress small"), "small.png");
+  print_row("--compress small, two threads", small,
+            fmt::format("{}; file {:.3f}x", of_libpng(small), size_ratio("small.png")));
+  print_row("64x64", bake_time(21, heightmap(64, 2), "tiny.png"), "");
 
-  const Cost erosion =
-      run_program(2, "-e erode(fbm(perlin(),octaves=8),resolution=1024) --format r32 --threads 2");
-  row("erosion at 1024x1024, two threads", erosion, of_libpng(erosion));
+  const double erosion = bake_time(
+      3, "-e erode(fbm(perlin(),octaves=8),resolution=1024) --format r32 --threads 2", "/dev/null");
+  print_row("erosion at 1024x1024, two threads", erosion, of_libpng(erosion));
   for (const char* preset : {"marble", "wood", "terrain"}) {
-    const Cost cost = run_program(3, fmt::format("{} --size 2048 --threads 2", preset), "set/");
-    row(fmt::format("{} set at 2048, two threads", preset), cost, of_libpng(cost));
+    const double seconds = bake_time(3, fmt::format("{} --size 2048 --threads 2", preset), "set/");
+    print_row(fmt::format("{} set at 2048, two threads", preset), seconds, of_libpng(seconds));
   }
 }
 
@@ -261,8 +299,7 @@ int main(int argc, char** argv) try {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   std::filesystem::current_path(argv[1]);
   // First, since a child's peak memory counts what its parent held when it was started.
-  const Cost huge =
-      run_program(1, fmt::format("-e {} --format png --size 65536 --threads 2", kHeightmap));
+  const Cost huge = run_programs(heightmap(65536, 2), {"/dev/null"});
   fmt::print("65536x65536 PNG, two threads: {:.1f} s in {:.0f} MiB\n\n", huge.seconds,
              huge.peak_mib);
 
