@@ -227,6 +227,7 @@ Schedule schedule_pass(const Pass& pass, int threads, int block) {
     rows *= 2;
   }
   schedule.threads = static_cast<int>(std::min<std::int64_t>(threads, strip_count(rows)));
+  schedule.last_strip_rows = schedule.threads == 1 ? rows : std::max(band_rows, rows / 4);
   schedule.bytes += strip_bytes(rows) + schedule.threads * register_bytes();
   return schedule;
 }
@@ -243,13 +244,21 @@ std::vector<OutputSummary> run_pass(const Pass& pass, const Schedule& schedule, 
     if (progress) progress(static_cast<double>(strip.end_row) / static_cast<double>(pass.height()));
   };
 
-  const std::int64_t strips = (pass.height() + schedule.strip_rows - 1) / schedule.strip_rows;
+  const std::int64_t tall_strips =
+      std::max<std::int64_t>(0, pass.height() / schedule.strip_rows - (schedule.threads + 1) / 2);
+  const auto first_row_of = [&](std::int64_t index) {
+    const std::int64_t tall = std::min(index, tall_strips);
+    return tall * schedule.strip_rows + (index - tall) * schedule.last_strip_rows;
+  };
+  const std::int64_t rows_left = pass.height() - first_row_of(tall_strips);
+  const std::int64_t strips =
+      tall_strips + (rows_left + schedule.last_strip_rows - 1) / schedule.last_strip_rows;
   parallel_for(strips, schedule.threads, [&](std::int64_t index, int thread) {
     try {
       std::unique_ptr<Worker>& worker = workers[thread];
       if (!worker) worker = std::make_unique<Worker>(pass, schedule, planes, simd);
-      const std::int64_t end_row = std::min(pass.height(), (index + 1) * schedule.strip_rows);
-      worker->evaluate(index * schedule.strip_rows, end_row);
+      const std::int64_t end_row = std::min(pass.height(), first_row_of(index + 1));
+      worker->evaluate(first_row_of(index), end_row);
       EncodedStrip* strip = queue.acquire(index);
       if (strip == nullptr) return;
       worker->encode(end_row, *strip);

@@ -51,7 +51,8 @@ struct Schedule {
   int threads = 1;
   int block = 0;
   int strip_rows = 0;
-  double bytes = 0;  ///< For the threads' registers and buffers, and what the sinks hold.
+  int last_strip_rows = 0;  ///< Strips get shorter near the end, so that threads finish together.
+  double bytes = 0;         ///< For the threads' registers and buffers, and what the sinks hold.
 };
 
 /// `block` may be 0, to have one chosen.

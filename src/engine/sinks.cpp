@@ -17,6 +17,9 @@ void interleave(const FloatTile& tile, int channels, MutableView out) {
   for (int y = 0; y < tile.height; ++y) {
     float* to = out.row(y);
     if (channels == 1) {
+      // Rows of a tile are too short and too far apart for the CPU to see what comes next.
+      const float* ahead = out.row(std::min(y + 8, tile.height - 1));
+      for (int x = 0; x < tile.width; x += 16) __builtin_prefetch(ahead + x, 1);
       std::copy_n(tile.channels[0].row(y), tile.width, to);
       continue;
     }

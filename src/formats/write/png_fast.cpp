@@ -26,7 +26,9 @@ class FastPngSink final : public PngSink {
                           deflate_room(piece_bytes));
     encoded.checksum = 1;
 
-    Bytes filtered(piece_bytes + kFilterSlack);
+    // Kept between bands, since threads that allocate wait for one another.
+    thread_local Bytes filtered;
+    filtered.resize(piece_bytes + kFilterSlack);
     for (int first = 0; first < band.row_count; first += piece_rows) {
       const int end = std::min(first + piece_rows, band.row_count);
       for (int y = first; y < end; ++y) {
