@@ -72,7 +72,7 @@ struct Job {
 
 /// Megapixels a second into memory that is already there, as the peers are measured.
 double texkiln_rate(const Work& work, Simd simd, std::span<float> pixels) {
-  MemorySink sink({0, 0, kSize, kSize}, 1, pixels);
+  MemorySink sink({0, 0, kSize, kSize}, 1, pixels, simd);
   return kMegapixels / best_of(3, [&] { Job(work, simd).run(sink); });
 }
 

@@ -138,8 +138,8 @@ std::vector<std::vector<float>> Engine::run_to_memory(Pass pass) {
   std::deque<MemorySink> sinks;
   for (PassOutput& output : pass.outputs) {
     pictures.emplace_back(pass.width() * pass.height() * output.channels.size());
-    output.sink =
-        &sinks.emplace_back(pass.window, output.channels.size(), pictures.back(), pass.first_slice);
+    output.sink = &sinks.emplace_back(pass.window, output.channels.size(), pictures.back(),
+                                      options_.simd, pass.first_slice);
   }
   run(pass, schedule);
   return pictures;
@@ -196,8 +196,8 @@ void Engine::compute_whole(const Stage& stage) {
   std::deque<MemorySink> sinks;
   for (const Value input : stage.inputs) {
     inputs.emplace_back(pass.window.width, pass.window.height);
-    pass.outputs.push_back(
-        input_of(stage, input, sinks.emplace_back(pass.window, 1, inputs.back().values)));
+    pass.outputs.push_back(input_of(
+        stage, input, sinks.emplace_back(pass.window, 1, inputs.back().values, options_.simd)));
   }
   run_stage(pass, stage);
   finish(stage, stage.process(inputs, options_.threads));

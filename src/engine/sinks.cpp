@@ -5,8 +5,12 @@
 #include <cstring>
 #include <limits>
 
+#include "kernels/far_copy.h"
+
 namespace texkiln {
 namespace {
+
+constexpr std::size_t kLargerThanCache = 16 << 20;
 
 struct RowSummary {
   std::array<double, 4> sums{};
@@ -17,9 +21,6 @@ void interleave(const FloatTile& tile, int channels, MutableView out) {
   for (int y = 0; y < tile.height; ++y) {
     float* to = out.row(y);
     if (channels == 1) {
-      // Rows of a tile are too short and too far apart for the CPU to see what comes next.
-      const float* ahead = out.row(std::min(y + 8, tile.height - 1));
-      for (int x = 0; x < tile.width; x += 16) __builtin_prefetch(ahead + x, 1);
       std::copy_n(tile.channels[0].row(y), tile.width, to);
       continue;
     }
@@ -35,9 +36,13 @@ void interleave(const FloatTile& tile, int channels, MutableView out) {
 std::int64_t MemorySink::pack(const FloatTile& tile, std::uint8_t* /*rows*/,
                               std::ptrdiff_t /*row_bytes*/) const {
   const MutableView all{samples_.data(), std::ptrdiff_t{window_.width} * channels_};
-  interleave(tile, channels_,
-             all.moved((tile.x - window_.x) * channels_,
-                       (tile.z - first_slice_) * window_.height + tile.y - window_.y));
+  const MutableView out = all.moved((tile.x - window_.x) * channels_,
+                                    (tile.z - first_slice_) * window_.height + tile.y - window_.y);
+  if (channels_ == 1 && samples_.size_bytes() >= kLargerThanCache) {
+    copy_past_cache(simd_, tile.channels[0], out, tile.width, tile.height);
+  } else {
+    interleave(tile, channels_, out);
+  }
   return 0;
 }
 

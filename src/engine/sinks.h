@@ -5,6 +5,7 @@
 
 #include "base/band_sink.h"
 #include "base/hash.h"
+#include "kernels/simd.h"
 #include "texkiln/image.h"
 
 namespace texkiln {
@@ -13,9 +14,13 @@ namespace texkiln {
 class MemorySink : public BandSink {
  public:
   /// The pass must cover `window` from `first_slice`, in one column.
-  MemorySink(const Rect& window, int channels, std::span<float> samples,
+  MemorySink(const Rect& window, int channels, std::span<float> samples, Simd simd,
              std::int64_t first_slice = 0)
-      : window_(window), channels_(channels), samples_(samples), first_slice_(first_slice) {}
+      : window_(window),
+        channels_(channels),
+        samples_(samples),
+        simd_(simd),
+        first_slice_(first_slice) {}
 
   [[nodiscard]] BandLayout layout() const override { return {}; }
   std::int64_t pack(const FloatTile& tile, std::uint8_t* rows,
@@ -28,6 +33,7 @@ class MemorySink : public BandSink {
   Rect window_;
   int channels_;
   std::span<float> samples_;
+  Simd simd_;
   std::int64_t first_slice_;
 };
 

@@ -1,8 +1,7 @@
 texkiln_layer(kernels
-  SOURCES checksum.cpp coordinate.cpp corner_noise.cpp deflate_tokens.cpp grid_noise.cpp
-          lattice.cpp png_filter.cpp pointwise.cpp quantize.cpp simd.cpp simplex_grid.cpp
-          simplex_noise.cpp
-          stencil.cpp worley_noise.cpp
+  SOURCES checksum.cpp coordinate.cpp corner_noise.cpp deflate_tokens.cpp far_copy.cpp
+          grid_noise.cpp lattice.cpp png_filter.cpp pointwise.cpp quantize.cpp simd.cpp
+          simplex_grid.cpp simplex_noise.cpp stencil.cpp worley_noise.cpp
   USES base)
 target_include_directories(texkiln_kernels SYSTEM PRIVATE ${TEXKILN_HIGHWAY_INCLUDE})
 # Compile the five targets of simd.h and no others. Highway's debug assertions would need libhwy.

@@ -3,8 +3,8 @@
 
 #include <csignal>
 
-#include "cli/sanitizer.h"
 #include "support/catch.h"
+#include "support/sanitizer.h"
 #include "support/shell.h"
 
 namespace texkiln::test {

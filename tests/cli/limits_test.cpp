@@ -1,8 +1,8 @@
 // Past each limit, a bake is refused by name, within 2 GiB and 5 s of processor time.
 #include <fmt/core.h>
 
-#include "cli/sanitizer.h"
 #include "support/catch.h"
+#include "support/sanitizer.h"
 #include "support/shell.h"
 
 namespace texkiln::test {

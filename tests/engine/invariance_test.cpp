@@ -46,7 +46,18 @@ TEST_CASE("every example has the same floats on any threads, block, window and S
   }
 }
 
-TEST_CASE("so does every path through the noise kernels") {
+TEST_CASE("a picture too large for the cache has the same floats as its windows") {
+  // The odd width starts rows at every place in a cache line.
+  const Settings canvas = {{"size", "2051x2050"}};
+  for (const Simd simd : supported_simd()) {
+    const Image whole = bake("u + 3 * v", canvas, {.simd = std::string(name_of(simd))});
+    for (const Rect window : {Rect{0, 0, 2051, 130}, Rect{0, 1900, 2051, 150}}) {
+      CHECK(same_bits(crop(whole, window), bake("u + 3 * v", canvas, {.window = window})));
+    }
+  }
+}
+
+TEST_CASE("every path through the noise kernels is invariant too") {
   for (const char* noise :
        {"perlin(dims=1)", "perlin(dims=3)", "perlin(dims=4, interp=\"cosine\")", "value(dims=3)",
         "perlin(derivative=\"y\")", "simplex()", "simplex(freq=40)", "simplex(gradients=\"grid8\")",

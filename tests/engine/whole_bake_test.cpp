@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "support/catch.h"
+#include "support/sanitizer.h"
 #include "support/shell.h"
 
 namespace texkiln::test {
@@ -149,7 +150,8 @@ TEST_CASE("mips filter colour in linear light, keep normals unit, and respect wr
   CHECK(shell.read("v.dds").ends_with(shell.output_of("cat v0.r32 v1.r32 v2.r32 v3.r32")));
 }
 
-TEST_CASE("a 16385-pixel heightmap and its normal map bake in 128 MiB", "[rlimit]") {
+TEST_CASE("a 16385-pixel heightmap and its normal map bake in 128 MiB") {
+  if (kSanitized) return;
   const Shell shell;
   const Outcome outcome = shell.run(
       "ln -s /dev/null terrain_height.png; ln -s /dev/zero terrain_normal.png; ulimit -v 131072; "
