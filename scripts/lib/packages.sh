@@ -11,6 +11,9 @@ test_packages=(
 bench_packages=(
   libnoise-dev
 )
+bochs_packages=(
+  bochs bochs-sdl bochsbios cpio genisoimage isolinux syslinux-common vgabios
+)
 clang_packages=(
   clang libclang-rt-dev libomp-dev
 )

@@ -1,6 +1,7 @@
 // Checks a table of pixel hashes on every SIMD target that this CPU has.
 //
 //   pixel_hashes TABLE          fails on any difference, and on a node or preset that has no row
+//   pixel_hashes TABLE SIMD     checks the rows that are there on one target, which it must have
 //   pixel_hashes TABLE --add    appends the missing rows; it never changes one that is there
 //
 // A row is "PIXELS BYTES CANVAS TEXT": the two hashes of image_hashes.h over every output, a key of
@@ -108,7 +109,11 @@ std::vector<std::pair<std::string, std::string>> wanted_rows() {
   return rows;
 }
 
-int run(const std::string& table, bool add) {
+int run(const std::string& table, std::string_view mode) {
+  const bool add = mode == "--add";
+  std::vector<Simd> targets = supported_simd();
+  if (!mode.empty()) targets = add ? std::vector<Simd>() : std::vector{choose_simd(mode)};
+
   std::map<std::pair<std::string, std::string>, std::string> expected;
   std::ifstream in(table);
   for (std::string line; std::getline(in, line);) {
@@ -122,7 +127,7 @@ int run(const std::string& table, bool add) {
   int failed = 0;
   Hasher hasher;
   for (const auto& [canvas, text] : wanted_rows()) {
-    if (expected.contains({text, canvas})) continue;
+    if (expected.contains({text, canvas}) || !(add || mode.empty())) continue;
     try {
       const std::string row =
           fmt::format("{} {} {}\n", hasher.hash(canvas, text, choose_simd()), canvas, text);
@@ -134,7 +139,7 @@ int run(const std::string& table, bool add) {
       if (canvas == "plain" || text.starts_with('@')) throw;
     }
   }
-  for (const Simd simd : add ? std::vector<Simd>() : supported_simd()) {
+  for (const Simd simd : targets) {
     for (const auto& [row, hash] : expected) {
       const std::string found = hasher.hash(row.second, row.first, simd);
       ++(found == hash ? passed : failed);
@@ -145,15 +150,15 @@ int run(const std::string& table, bool add) {
     fmt::print("checked {}\n", name_of(simd));
   }
   fmt::print("{} passed, {} failed\n", passed, failed);
-  return failed == 0 ? 0 : 1;
+  return failed == 0 && (add || passed > 0) ? 0 : 1;
 }
 
 }  // namespace
 }  // namespace texkiln
 
 int main(int argc, char** argv) try {
-  if (argc < 2) throw std::runtime_error("usage: pixel_hashes TABLE [--add]");
-  return texkiln::run(argv[1], argc > 2 && std::string_view(argv[2]) == "--add");
+  if (argc < 2) throw std::runtime_error("usage: pixel_hashes TABLE [SIMD|--add]");
+  return texkiln::run(argv[1], argc > 2 ? argv[2] : "");
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 2;
