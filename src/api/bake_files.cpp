@@ -72,6 +72,7 @@ class FileBake {
         baker.emplace(source_.graph(), options_,
                       LoweringOptions{.seed = seed, .samples = run_.samples});
         outputs = lower_outputs(plan_, *baker);
+        if (seed == plan_.seeds().front()) warn(snapping_warning(*baker));
         // What cannot be baked at all is refused before any stage is computed.
         baker->engine().admit(
             narrow_pass(baker->pass(outputs, tile.window), passes[0], plan_.columns()));
@@ -129,7 +130,7 @@ class FileBake {
       // Later slices and levels may well be flat.
       const std::size_t output = i - first_file;
       if (output < whole.outputs.size() && (!passes[0].slice || whole.slices == 1)) {
-        warn(flatness_warning(report_.files[i], whole.outputs[output], baker));
+        warn(flatness_warning(report_.files[i], baker));
       }
     }
     if (!holds_all_) commit();

@@ -5,8 +5,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "api/source.h"
+
 namespace texkiln {
 namespace {
+
+/// Rounding to the nearest whole number of cells stays below this. It takes a canvas that holds
+/// half a cell or less, which then gets a whole one.
+constexpr double kGreatSnap = 2 - 1e-6;
 
 double pixels_of(const FileReport& file) {
   return static_cast<double>(file.width) * file.height * file.depth;
@@ -24,6 +30,7 @@ bool steps_by_whole_cells(const LatticeNote& lattice, double pitch) {
   return moves;
 }
 
+/// `baker` must have lowered this output and no other.
 std::string cause_of_flatness(const PassOutput& output, const Baker& baker) {
   const double pitch = baker.graph().canvas.grid().x.pitch();
   const auto is_uniform = [](Value value) { return value->uniform; };
@@ -41,8 +48,7 @@ std::string cause_of_flatness(const PassOutput& output, const Baker& baker) {
     const LatticeNote& lattice = lattices.front();
     return fmt::format(
         "most likely every pixel falls on the lattice of `{}` at {}; `freq` is in cells per world "
-        "unit, so "
-        "lower it",
+        "unit, so lower it",
         lattice.name, lattice.span.place());
   }
   return "look for a clamp, step or ramp that its input never crosses, or a `freq` that is far too "
@@ -65,18 +71,46 @@ std::optional<std::string> clipping_warning(const FileReport& file) {
       file.range ? "; widen its `range`, or use --range auto" : "");
 }
 
-std::optional<std::string> flatness_warning(const FileReport& file, const PassOutput& output,
-                                            const Baker& baker) {
+std::optional<std::string> flatness_warning(const FileReport& file, const Baker& baker) {
   // One tile of a world may well be all sea.
   if (file.min != file.max || pixels_of(file) == 1 || file.tile) return std::nullopt;
+  // Lowered afresh, so that no node of another output gets the blame.
+  Baker alone(baker.graph(), {}, baker.lowering().options());
+  const PassOutput output = alone.lower(find_output(baker.graph(), file.name));
   // Nor is a constant a slip where it fills a slot of a set, as `out metallic = 0` does.
   const auto is_constant = [](Value value) { return constant_of(value).has_value(); };
-  if (baker.graph().outputs.size() > 1 && !baker.lowering().faded_a_whole_fractal &&
+  if (baker.graph().outputs.size() > 1 && !alone.lowering().faded_a_whole_fractal &&
       std::all_of(output.channels.begin(), output.channels.end(), is_constant)) {
     return std::nullopt;
   }
   return fmt::format("warning: {}: `{}` is constant, the same at every pixel: {}",
-                     file.path.string(), file.name, cause_of_flatness(output, baker));
+                     file.path.string(), file.name, cause_of_flatness(output, alone));
+}
+
+std::optional<std::string> snapping_warning(const Baker& baker) {
+  const Canvas& canvas = baker.graph().canvas;
+  const std::array pixels = {canvas.width, canvas.height, canvas.depth};
+  const LatticeNote* worst = nullptr;
+  std::size_t axis = 0;
+  for (const LatticeNote& lattice : baker.lowering().lattices) {
+    for (std::size_t along = 0; along < pixels.size(); ++along) {
+      if (pixels[along] == 1 ||
+          lattice.factors[along] <= (worst != nullptr ? worst->factors[axis] : kGreatSnap)) {
+        continue;
+      }
+      worst = &lattice;
+      axis = along;
+    }
+  }
+  if (worst == nullptr) return std::nullopt;
+  const double asked = worst->frequencies[axis];
+  const double factor = worst->factors[axis];
+  return diagnostic(
+      worst->span, "warning",
+      fmt::format("to tile under wrap={}, this `{}` is {:.3g} times finer along {} than was asked: "
+                  "its frequency goes from {:.6g} to {:.6g}",
+                  canvas.wrap_text(), worst->name, factor, "xyz"[axis], asked, asked * factor),
+      "the canvas must hold it at least once, so raise its frequency or the extent");
 }
 
 }  // namespace texkiln

@@ -13,7 +13,9 @@ namespace texkiln {
 std::optional<std::string> clipping_warning(const FileReport& file);
 
 /// For an output that is the same at every pixel, with the likely cause.
-std::optional<std::string> flatness_warning(const FileReport& file, const PassOutput& output,
-                                            const Baker& baker);
+std::optional<std::string> flatness_warning(const FileReport& file, const Baker& baker);
+
+/// For the lattice, of those lowered so far, that had to shrink most to tile, if to half or less.
+std::optional<std::string> snapping_warning(const Baker& baker);
 
 }  // namespace texkiln

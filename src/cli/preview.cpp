@@ -51,6 +51,7 @@ Job read_job(const CommandLine& line) {
 void draw_once(const CommandLine& line, Job job, Source& source) {
   read_source(line, source);
   const Graph& graph = source.graph();
+  for (const std::string& warning : graph.warnings) print_message(warning);
   refuse_to_overwrite(job.path, source.inputs());
   if (line.has("--vary")) job.request.variants = preview::vary_param(graph, line.text("--vary"));
 

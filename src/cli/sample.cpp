@@ -119,6 +119,7 @@ int run_sample(const CommandLine& line) {
         "`sample` reads its points from standard input, so the preset cannot come from there");
   }
   const std::unique_ptr<Source> source = read_source(line);
+  for (const std::string& warning : source->graph().warnings) print_message(warning);
   PointSampler sampler(source->graph(), find_output(source->graph(), line.text("--out")),
                        engine_options(read_run_options(line)));
   answer_standard_input(sampler);

@@ -27,7 +27,7 @@ bool accepts(const Parameter& parameter, const Expr& given) {
   const bool is_whole = is_real(given) && given.number == std::floor(given.number);
   switch (parameter.takes) {
     case Takes::number:
-      return is_number(&given);
+      return is_number(&given) && (!is_real(given) || within(parameter, given.number));
     case Takes::color:
       return is_number(&given) || (given.type && given.type->pixel == PixelType::color);
     case Takes::pixels:
@@ -46,8 +46,8 @@ bool accepts(const Parameter& parameter, const Expr& given) {
     case Takes::whole:
       return is_whole && within(parameter, given.number);
     case Takes::seed:
-      // Past 2^53, only a literal is sure to be the number that was meant.
-      return given.whole || (is_whole && given.number >= 0 && given.number <= 0x1p53);
+      // From 2^53, only a literal is sure to be the number that was meant.
+      return given.whole || (is_whole && given.number >= 0 && given.number < 0x1p53);
     case Takes::flag:
       return is_whole && (given.number == 0 || given.number == 1);
     case Takes::choice:

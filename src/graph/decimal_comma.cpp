@@ -1,36 +1,67 @@
 #include "graph/decimal_comma.h"
 
-#include <fmt/core.h>
+#include <algorithm>
 
 namespace texkiln {
+namespace {
+
+constexpr std::string_view kDigits = "0123456789";
+
+/// The text round a span. Places before or past the file hold '\0'.
+struct Text {
+  std::string_view all;
+
+  char operator[](std::size_t at) const { return at < all.size() ? all[at] : '\0'; }
+  [[nodiscard]] bool is_digit(std::size_t at) const {
+    return kDigits.find((*this)[at]) != std::string_view::npos;
+  }
+  [[nodiscard]] bool is_comma_in_digits(std::size_t at) const {
+    return (*this)[at] == ',' && is_digit(at - 1) && is_digit(at + 1);
+  }
+  [[nodiscard]] bool is_decimal_point(std::size_t at) const {
+    return (*this)[at] == '.' && (*this)[at - 1] != '.' && (*this)[at + 1] != '.';
+  }
+  [[nodiscard]] bool is_letter(std::size_t at) const {
+    const char c = (*this)[at];
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+  }
+};
+
+Span start_of(const Named& item) { return item.name.empty() ? item.value->span : item.name_span; }
+
+}  // namespace
 
 bool follows_decimal_comma(Span span) {
-  const std::string_view text = span.file->text;
-  const auto is_digit = [&](std::size_t at) { return text[at] >= '0' && text[at] <= '9'; };
-  if (span.begin < 2 || span.begin >= text.size() || !is_digit(span.begin) ||
-      text[span.begin - 1] != ',' || !is_digit(span.begin - 2)) {
-    return false;
-  }
-  const std::size_t before = text.find_last_not_of("0123456789", span.begin - 2);
-  const std::size_t after = text.find_first_not_of("0123456789", span.begin);
-  const auto is_point = [&](std::size_t at, std::size_t further) {
-    return at < text.size() && text[at] == '.' && !(further < text.size() && text[further] == '.');
-  };
-  return !is_point(before, before - 1) && !is_point(after, after + 1);
+  const Text text{span.file->text};
+  const std::size_t comma = std::size_t{span.begin} - 1;
+  if (!text.is_comma_in_digits(comma)) return false;
+  const std::size_t before = text.all.find_last_not_of(kDigits, comma - 1);
+  const std::size_t after = text.all.find_first_not_of(kDigits, comma + 1);
+  return !text.is_letter(before) && !text.is_decimal_point(before) &&
+         !text.is_decimal_point(after) && !text.is_comma_in_digits(before) &&
+         !text.is_comma_in_digits(after);
 }
 
-void refuse_doubtful_comma(std::span<const Named> items) {
-  bool spaced = false;
-  Span doubtful;
+bool is_decimal_fraction(Span number) {
+  const Text text{number.file->text};
+  return text.is_comma_in_digits(std::size_t{number.begin} - 1) && text[number.begin] == '0' &&
+         text.is_digit(number.begin + 1);
+}
+
+std::optional<Span> find_decimal_comma(std::span<const Named> items) {
   for (const Named& item : items) {
-    const Span start = item.name.empty() ? item.value->span : item.name_span;
-    spaced |= std::string_view(start.file->text).substr(0, start.begin).ends_with(", ");
-    if (follows_decimal_comma(start)) doubtful = start;
+    const Span start = start_of(item);
+    if (follows_decimal_comma(start)) return Span{start.file, start.begin - 2, start.begin + 1};
   }
-  if (!spaced || doubtful.file == nullptr) return;
-  throw error_at({doubtful.file, doubtful.begin - 2, doubtful.begin + 1},
-                 "this could be one number or two",
-                 fmt::format("{}; or put a space after the comma", kDecimalHint));
+  return std::nullopt;
+}
+
+bool has_spaced_comma(std::span<const Named> items) {
+  return !items.empty() && std::any_of(items.begin() + 1, items.end(), [](const Named& item) {
+    const Span start = start_of(item);
+    return std::string_view(" \t\n").find(start.file->text[start.begin - 1]) !=
+           std::string_view::npos;
+  });
 }
 
 }  // namespace texkiln

@@ -88,7 +88,8 @@ const Expr& Expander::visit_items(const Syntax& syntax, std::span<const Syntax* 
 const Expr& Expander::call_function(const Definition& function, const Syntax& call,
                                     const Frame& frame) {
   std::vector<const Expr*> arguments;
-  for (const std::vector<const Syntax*>& given : Names::bind(call, {&function})) {
+  const Binding binding = bind_arguments(call, {&function});
+  for (const std::vector<const Syntax*>& given : binding.arguments) {
     const Syntax* fallback = function.parameters[arguments.size()].value;
     arguments.push_back(given.empty()
                             ? &visit(*fallback, {*function.module, function.parameters, arguments})
@@ -113,7 +114,8 @@ const Expr& Expander::call_node(const Node& node, const Syntax& call, const Fram
   if (call.subject != nullptr) expr.span = join(call.name_span, call.span);
   expr.has_call = true;
   expr.has_raster = node.is_raster;
-  for (const std::vector<const Syntax*>& given : Names::bind(call, {nullptr, &node})) {
+  const Binding binding = bind_arguments(call, {nullptr, &node});
+  for (const std::vector<const Syntax*>& given : binding.arguments) {
     const Parameter& parameter = node.parameters[expr.items.size()];
     const Expr* argument = nullptr;
     if (!given.empty()) {
@@ -137,7 +139,10 @@ const Expr& Expander::call_node(const Node& node, const Syntax& call, const Fram
   const auto varies = [](const Expr* item) { return item != nullptr && item->has_call; };
   if (fold && node.fold && expr.type == kNumber &&
       std::none_of(expr.items.begin(), expr.items.end(), varies)) {
-    return make_number(node.fold(arguments), expr.span);
+    return keep({.span = expr.span,
+                 .type = kNumber,
+                 .number = node.fold(arguments),
+                 .is_true = node.name == "true"});
   }
   return keep(std::move(expr));
 }

@@ -25,7 +25,8 @@ std::string describe(const Expr& expr) {
     case PixelType::normal:
       return "a normal";
     default:
-      return fmt::format("{} packed channels", expr.type->channels);
+      return fmt::format("{} packed channel{}", expr.type->channels,
+                         expr.type->channels > 1 ? "s" : "");
   }
 }
 

@@ -37,6 +37,7 @@ struct Expr {
 
   double number = 0;
   std::optional<std::uint64_t> whole;
+  bool is_true = false;  ///< The number is 1, but was written `true`.
   std::string text;
   const Node* node = nullptr;
   /// Items, ends, or one argument for each parameter of the node, null where there is none.

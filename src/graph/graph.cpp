@@ -4,13 +4,23 @@
 #include <set>
 
 #include "base/error.h"
-#include "base/number.h"
 #include "base/suggest.h"
 #include "graph/arguments.h"
+#include "graph/decimal_comma.h"
 #include "graph/expander.h"
 
 namespace texkiln {
 namespace {
+
+constexpr std::size_t kMostWarnings = 10;
+
+/// Whether it can be worked out before any definition is.
+bool is_literal(const Syntax& syntax) {
+  if (syntax.kind == Syntax::Kind::name) return false;
+  if (syntax.kind == Syntax::Kind::call && syntax.text != "-a") return false;
+  return std::all_of(syntax.arguments.begin(), syntax.arguments.end(),
+                     [](const Named& each) { return is_literal(*each.value); });
+}
 
 class Builder {
  public:
@@ -25,6 +35,55 @@ class Builder {
     graph_.images = &images;
     read_canvas();
     check_override_names();
+    warn_of_commas(names_);
+    try {
+      add_statements();
+    } catch (const Error& error) {
+      // A comma that was misread may be the cause.
+      std::string message = error.what();
+      for (const std::string& warning : graph_.warnings) message += "\n" + warning;
+      throw Error(error.kind(), message);
+    }
+    warn_of_unread_values();
+    return std::move(graph_);
+  }
+
+ private:
+  void warn(Span span, std::string_view message, std::string_view hint = {}) {
+    if (graph_.warnings.size() < kMostWarnings) {
+      graph_.warnings.push_back(diagnostic(span, "warning", message, hint));
+    }
+  }
+
+  void warn_of_commas(const Names& names) {
+    for (const Span comma : names.doubtful_commas()) {
+      warn(comma, "this is read as two numbers",
+           fmt::format("put a space after the comma; or for one number, {}", kDecimalHint));
+    }
+  }
+
+  void warn_of_unread_values() {
+    for (const Definition* definition : names_.in_order()) {
+      const std::string& name = definition->name;
+      const bool is_value = definition->kind == Definition::Kind::value ||
+                            definition->kind == Definition::Kind::param;
+      // A preview reads `sea_level`.
+      if (!is_value || names_.is_read(*definition) || name == "sea_level") continue;
+      if (const Definition* hidden = names_.shadowed_by(*definition)) {
+        const bool is_param = hidden->kind == Definition::Kind::param;
+        warn(definition->name_span,
+             fmt::format("nothing reads this `{}`: it hides the {} of {}, and does not change it",
+                         name, is_param ? "param" : "value", hidden->module->source.name),
+             is_param ? fmt::format("remove it, and use --set {}=VALUE", name) : "");
+      } else if (is_settable(*definition) &&
+                 (definition->module == &root_ || overrides_.params.contains(name))) {
+        warn(definition->name_span,
+             fmt::format("nothing reads param `{}`, so setting it changes nothing", name));
+      }
+    }
+  }
+
+  void add_statements() {
     for (const Definition* definition : names_.in_order()) {
       if (definition->kind != Definition::Kind::function) define(*definition);
     }
@@ -35,10 +94,8 @@ class Builder {
       for (const Assertion& assertion : module->assertions) add_assertion(*module, assertion);
     }
     add_outputs();
-    return std::move(graph_);
   }
 
- private:
   void read_canvas() {
     std::set<std::string_view> seen;
     for (const CanvasEntry& entry : root_.canvas) {
@@ -73,7 +130,7 @@ class Builder {
     if (definition.kind == Definition::Kind::param) {
       if (value->has_call) {
         throw error_at(definition.body->span, "a param must be a constant",
-                       "a number, string, list or range");
+                       "a number, string, list or range; a colour is written \"#rrggbb\"");
       }
       const auto set = overrides_.params.find(definition.name);
       if (set != overrides_.params.end() && is_settable(definition)) {
@@ -81,13 +138,28 @@ class Builder {
       }
     }
     expander_.define(definition, *value);
-    if (!definition.name.empty()) {
+    // Where it can, a param's own limit speaks before that of a node that reads it.
+    if (definition.kind == Definition::Kind::param && definition.range != nullptr &&
+        is_literal(*definition.range)) {
+      check_allowed(definition);
+    }
+    if (definition.defines_name()) {
       graph_.values.push_back({definition.name, value, definition.name_span});
     }
   }
 
   /// A string is taken as typed, with or without quotes; anything else is a constant expression.
   const Expr& read_override(const std::string& name, std::string text, const Expr& original) {
+    const auto wrong_kind = [&] {
+      return bad_input("param `{}` takes {}, such as {:.60}, not `{:.60}`", name,
+                       describe(original), spell(original), text);
+    };
+    // Said before parsing, which would take "1,2" for a number with a decimal comma.
+    const auto lacks = [&](std::string_view mark) { return text.find(mark) == std::string::npos; };
+    if ((original.kind == Expr::Kind::list && lacks("[")) ||
+        (original.kind == Expr::Kind::range && lacks(".."))) {
+      throw wrong_kind();
+    }
     const Expr* value = nullptr;
     if (original.kind == Expr::Kind::text) {
       if (text.size() >= 2 && text.front() == '"' && text.back() == '"') {
@@ -97,42 +169,46 @@ class Builder {
     } else {
       const Module& setting = overrides_.parse(name, text);
       const Names names(setting, registry_);  // It sees the built-in names alone.
+      warn_of_commas(names);
       value = &Expander(names, registry_, graph_).expand(*setting.definitions[0].body, setting);
     }
     if (value->kind != original.kind || value->has_call || (original.type && !value->type) ||
         (value->kind == Expr::Kind::number && !is_real(*value))) {
-      throw bad_input("param `{}` takes {}, such as {:.60}, not `{:.60}`", name, describe(original),
-                      spell(original), text);
+      throw wrong_kind();
     }
     return *value;
   }
 
-  void add_param(const Definition& definition) {
+  /// Returns what follows the param's `in`.
+  const Expr* check_allowed(const Definition& definition) {
     const Expr& value = expander_.value_of(definition);
-    const Expr* allowed = nullptr;
-    if (definition.range != nullptr) {
-      allowed = &expander_.expand(*definition.range, *definition.module);
-      const bool is_range = allowed->kind == Expr::Kind::range && value.kind == Expr::Kind::number;
-      const bool is_choice = allowed->kind == Expr::Kind::list &&
-                             (value.kind == Expr::Kind::number || value.kind == Expr::Kind::text);
-      if (allowed->has_call || (!is_range && !is_choice)) {
-        throw error_at(definition.range->span,
-                       "`in` takes a constant range for a number, or a list of choices for a "
-                       "number or a string");
-      }
-      const auto is_value = [&](const Expr* item) {
-        return item->kind == value.kind && item->number == value.number && item->text == value.text;
-      };
-      if (is_range ? !(allowed->items[0]->number <= value.number &&
-                       value.number <= allowed->items[1]->number)
-                   : std::none_of(allowed->items.begin(), allowed->items.end(), is_value)) {
-        throw error_at(definition.range->span,
-                       fmt::format("param `{}` is {}, which is not in {}", definition.name,
-                                   spell(value), spell(*allowed)));
-      }
+    const Expr* allowed = &expander_.expand(*definition.range, *definition.module);
+    const bool is_range = allowed->kind == Expr::Kind::range && value.kind == Expr::Kind::number;
+    const bool is_choice = allowed->kind == Expr::Kind::list &&
+                           (value.kind == Expr::Kind::number || value.kind == Expr::Kind::text);
+    if (allowed->has_call || (!is_range && !is_choice)) {
+      throw error_at(definition.range->span,
+                     "`in` takes a constant range for a number, or a list of choices for a "
+                     "number or a string");
     }
+    const auto is_value = [&](const Expr* item) {
+      return item->kind == value.kind && item->number == value.number && item->text == value.text;
+    };
+    if (is_range ? !(allowed->items[0]->number <= value.number &&
+                     value.number <= allowed->items[1]->number)
+                 : std::none_of(allowed->items.begin(), allowed->items.end(), is_value)) {
+      throw error_at(definition.range->span,
+                     fmt::format("param `{}` is {}, which is not in {}", definition.name,
+                                 spell(value), spell(*allowed)));
+    }
+    return allowed;
+  }
+
+  void add_param(const Definition& definition) {
+    const Expr* allowed = definition.range != nullptr ? check_allowed(definition) : nullptr;
     if (is_settable(definition)) {
-      graph_.params.push_back({definition.name, definition.description, &value, allowed});
+      graph_.params.push_back(
+          {definition.name, definition.description, &expander_.value_of(definition), allowed});
     }
   }
 
@@ -146,17 +222,33 @@ class Builder {
   }
 
   void add_outputs() {
-    const bool bare = !root_.definitions.empty() && root_.definitions.back().name.empty();
-    for (const Definition& definition : root_.definitions) {
-      if (bare ? definition.name.empty() : definition.kind == Definition::Kind::output) {
-        add_output(definition);
-      } else if (bare && definition.kind == Definition::Kind::output && graph_.warnings.empty()) {
-        graph_.warnings.push_back(
-            diagnostic(root_.definitions.back().name_span, "warning",
-                       fmt::format("this bare expression is the only output, so `{}` is not baked",
-                                   definition.name)));
+    if (!root_.definitions.empty() && root_.definitions.back().name.empty()) {
+      const Definition& bare = root_.definitions.back();
+      const auto named = std::find_if(root_.definitions.begin(), root_.definitions.end(),
+                                      [](const Definition& each) { return each.is_output(); });
+      if (named != root_.definitions.end()) {
+        warn(bare.name_span,
+             fmt::format("this bare expression is the only output, so `{}` is not baked",
+                         named->name));
       }
+      return add_output(bare);
     }
+    std::set<std::string_view> seen;
+    for (const Definition& definition : root_.definitions) {
+      if (!definition.is_output()) continue;
+      if (!seen.insert(definition.name).second) {
+        throw error_at(definition.name_span,
+                       fmt::format("`{}` is an output already", definition.name));
+      }
+      add_output(definition);
+    }
+  }
+
+  /// `out NAME` keeps the range of the output that it passes on, unless it has its own.
+  [[nodiscard]] const Definition& owner_of_range(const Definition& output) const {
+    if (output.kind != Definition::Kind::exported || output.range != nullptr) return output;
+    const Definition* origin = names_.find_value(root_, output.name);
+    return origin != nullptr && origin->is_output() ? *origin : output;
   }
 
   void add_output(const Definition& definition) {
@@ -172,14 +264,14 @@ class Builder {
     Graph::Output output{name, &value, span,
                          type == PixelType::number && name == "height" ? -1. : 0};
 
-    if (definition.range != nullptr) {
-      const Expr& range = expander_.expand(*definition.range, root_);
+    if (const Definition& owner = owner_of_range(definition); owner.range != nullptr) {
+      const Expr& range = expander_.expand(*owner.range, *owner.module);
       if (type == PixelType::color || type == PixelType::normal) {
-        throw error_at(definition.range->span, "only numbers and packed data have a range");
+        throw error_at(owner.range->span, "only numbers and packed data have a range");
       }
       if (range.kind != Expr::Kind::range || !is_real(*range.items[0]) ||
           !is_real(*range.items[1]) || range.items[0]->number >= range.items[1]->number) {
-        throw error_at(definition.range->span, "`range` must be two constants, the lower first",
+        throw error_at(owner.range->span, "`range` must be two constants, the lower first",
                        "as in 0..100");
       }
       output.low = range.items[0]->number;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -12,6 +13,8 @@ namespace {
 /// Reading an expression is one step, and lowering it in a new context is another.
 constexpr std::size_t kMaxSteps = 1'000'000;
 constexpr int kMaxStageDepth = 32;
+/// Below this depth, the order of operands costs too few registers to matter.
+constexpr int kLongChain = 64;
 
 const Value* first_that_breaks(const Channels& channels) {
   for (const Value& value : channels) {
@@ -81,6 +84,18 @@ Channels Lowering::lower(const Expr& expr, const Context& context) {
   return lowered.channels;
 }
 
+void Lowering::lower_long_chain(const Expr& call, const Context& context) {
+  if (call.depth < kLongChain) return;
+  const auto depth_of = [](const Expr* item) { return item != nullptr ? item->depth : 0; };
+  const Expr* deepest = &call;
+  do {
+    deepest =
+        *std::max_element(deepest->items.begin(), deepest->items.end(),
+                          [&](const Expr* a, const Expr* b) { return depth_of(a) < depth_of(b); });
+  } while (deepest->kind != Expr::Kind::call && !deepest->items.empty());
+  if (deepest->kind == Expr::Kind::call) visit(*deepest, context);
+}
+
 const Lowering::Lowered& Lowering::visit(const Expr& expr, const Context& context) {
   Digest key = digest_of(reinterpret_cast<std::uintptr_t>(&expr), context.seed,
                          reinterpret_cast<std::uintptr_t>(context.grid), context.band_limit,
@@ -118,7 +133,8 @@ Channels Lowering::lower_call(const Expr& call, const Context& context) {
   }
   Channels channels = call.node->lower(Site(call, *this, context));
   check_size();
-  if (channels[0]->stage_depth > kMaxStageDepth) {
+  const auto too_deep = [](Value channel) { return channel->stage_depth > kMaxStageDepth; };
+  if (std::any_of(channels.begin(), channels.end(), too_deep)) {
     throw error_at(call.span, fmt::format("raster stages are nested deeper than {}, the limit",
                                           kMaxStageDepth));
   }
@@ -129,7 +145,8 @@ Channels Lowering::lower_output(const Expr& expr) {
   first_culprit_ = {};
   Channels channels = lower(expr, root_);
   const Value* broken = first_that_breaks(channels);
-  if (broken == nullptr) return channels;
+  // An infinite slope seems to drift even where there is no period.
+  if (broken == nullptr || canvas().wrap == std::array<bool, 3>{}) return channels;
 
   Periodicity why = *(*broken)->periodicity;
   if (why.problem.empty()) {

@@ -62,6 +62,10 @@ class Lowering {
   Channels lower(const Expr& expr) { return lower(expr, root_); }
   /// The same, but refuses what does not tile on the canvas's wrapped axes.
   Channels lower_output(const Expr& expr);
+  /// For a call that reads all its arguments in one context: lowers the deepest ahead of the rest.
+  /// Instructions run in the order that they were made, so otherwise a chain of a(n) = noise +
+  /// a(n − 1) would hold every noise in a register of its own until the far end was reached.
+  void lower_long_chain(const Expr& call, const Context& context);
 
   [[nodiscard]] Program& program() const { return program_; }
   [[nodiscard]] const Graph& graph() const { return graph_; }

@@ -11,64 +11,20 @@ namespace texkiln {
 namespace {
 
 template <class Table>
-const Definition* look_up(const Table& table, std::string_view name) {
-  const auto found = table.find(name);
+const Definition* look_up(const Table& table, const typename Table::key_type& key) {
+  const auto found = table.find(key);
   return found != table.end() ? found->second : nullptr;
 }
 
-/// A name from a built-in file gives way to the user's, as a node's does, so that the library can
-/// grow without breaking presets. Any other clash is an error.
-template <class Table>
-void define(Table& table, const Definition& definition, Span blame) {
-  const bool is_own = blame.file == &definition.module->source;
-  const auto [entry, added] = table.emplace(definition.name, &definition);
-  const Definition& earlier = *entry->second;
-  if (added || &earlier == &definition) return;
-  const bool was_built_in = earlier.module->source.built_in;
-  if (earlier.module != definition.module &&
-      (was_built_in != definition.module->source.built_in || (was_built_in && is_own))) {
-    if (was_built_in) entry->second = &definition;
-    return;
-  }
-  throw error_at(blame, fmt::format("`{}` is defined twice", definition.name),
-                 fmt::format("it is also defined at {}", earlier.name_span.place()));
-}
-
 /// What to type in place of functions that other languages have.
-const std::map<std::string_view, std::string_view> kOtherNames = {{"pow", "a ^ b"},
-                                                                  {"mod", "a % b"},
-                                                                  {"fmod", "a % b"},
-                                                                  {"lerp", "mix(a, b, t)"},
-                                                                  {"frac", "fract(x)"},
-                                                                  {"saturate", "clamp(x)"},
-                                                                  {"round", "floor(x + 0.5)"},
-                                                                  {"ceil", "-floor(-x)"},
-                                                                  {"sign", "(x > 0) - (x < 0)"},
-                                                                  {"tan", "sin(x) / cos(x)"},
-                                                                  {"voronoi", "worley()"},
-                                                                  {"cellular", "worley()"},
-                                                                  {"noise", "perlin()"},
-                                                                  {"random", "white()"}};
+const std::map<std::string_view, std::string_view> kOtherNames = {
+    {"pow", "a ^ b"},         {"mod", "a % b"},        {"fmod", "a % b"},
+    {"lerp", "mix(a, b, t)"}, {"frac", "fract(x)"},    {"saturate", "clamp(x)"},
+    {"atan", "atan2(x, 1)"},  {"voronoi", "worley()"}, {"cellular", "worley()"},
+    {"noise", "perlin()"},    {"random", "white()"}};
 
-/// A parameter of a function or of a node.
-struct Slot {
-  std::string name;
-  bool required = false;
-  bool takes_rest = false;
-};
-
-std::vector<Slot> slots_of(const Callee& callee) {
-  std::vector<Slot> slots;
-  if (callee.function != nullptr) {
-    for (const Named& each : callee.function->parameters) {
-      slots.push_back({each.name, each.value == nullptr});
-    }
-  } else {
-    for (const Parameter& each : callee.node->parameters) {
-      slots.push_back({std::string(each.name), each.required(), each.takes == Takes::rest});
-    }
-  }
-  return slots;
+std::string export_hint(const Definition& output) {
+  return fmt::format("`out {}` with no `=` makes that value an output", output.name);
 }
 
 }  // namespace
@@ -78,6 +34,8 @@ Names::Names(const Module& root, const Registry& registry) : registry_(registry)
   for (const Module* module : modules_) {
     for (const Definition& definition : module->definitions) {
       check(definition, definition.name_span, 0);
+      // Apart from the definition, since a range may well depend on its value.
+      if (definition.range != nullptr) check(*definition.range, *module, {}, 0);
     }
     for (const Assertion& assertion : module->assertions) {
       check(*assertion.condition, *module, {}, 0);
@@ -97,11 +55,38 @@ const Names::Scope& Names::scope_of(const Module& module) {
     }
   }
   for (const Definition& definition : module.definitions) {
-    if (definition.name.empty()) continue;
+    if (!definition.defines_name()) continue;
     define(definition.kind == Definition::Kind::function ? scope.functions : scope.values,
            definition, definition.name_span);
   }
   return scopes_[&module] = std::move(scope);
+}
+
+// A name from a built-in file gives way to the user's, as a node's does, so that the library can
+// grow without breaking presets. Any other clash is an error.
+void Names::define(Table& table, const Definition& definition, Span blame) {
+  const bool is_own = blame.file == &definition.module->source;
+  const auto [entry, added] = table.emplace(definition.name, &definition);
+  const Definition& earlier = *entry->second;
+  if (added || &earlier == &definition) return;
+  const bool was_built_in = earlier.module->source.built_in;
+  if (earlier.module != definition.module &&
+      (was_built_in != definition.module->source.built_in || (was_built_in && is_own))) {
+    if (!was_built_in) return;
+    entry->second = &definition;
+    shadowed_[&definition] = &earlier;
+    return;
+  }
+  std::string hint = fmt::format("it is also defined at {}", earlier.name_span.place());
+  if (is_own && definition.is_output() &&
+      !(earlier.is_output() && earlier.module == definition.module)) {
+    hint += "; " + export_hint(definition);
+  }
+  throw error_at(blame, fmt::format("`{}` is defined twice", definition.name), hint);
+}
+
+const Definition* Names::shadowed_by(const Definition& definition) const {
+  return look_up(shadowed_, &definition);
 }
 
 const Definition* Names::find_value(const Module& module, std::string_view name) const {
@@ -116,67 +101,17 @@ Callee Names::find_callee(const Module& module, const Syntax& call) const {
   return {nullptr, node != nullptr && !node->is_value ? node : nullptr};
 }
 
-std::vector<std::vector<const Syntax*>> Names::bind(const Syntax& call, const Callee& callee) {
-  const std::vector<Slot> slots = slots_of(callee);
-  std::vector<std::vector<const Syntax*>> bound(slots.size());
-  const auto too_many = [&](const Syntax& argument) {
-    const auto after_comma = [](const Named& each) {
-      return follows_decimal_comma(each.value->span);
-    };
-    std::string hint = callee.node != nullptr ? "it is " + callee.node->signature() : "";
-    if (std::any_of(call.arguments.begin(), call.arguments.end(), after_comma)) {
-      hint += fmt::format("{}{}", hint.empty() ? "" : "; ", kDecimalHint);
-    }
-    return error_at(argument.span, fmt::format("too many arguments for `{}`", call.text), hint);
-  };
-  if (call.subject != nullptr) {
-    if (slots.empty()) throw too_many(*call.subject);
-    bound[callee.node != nullptr ? callee.node->subject : 0].push_back(call.subject);
-  }
-
-  std::size_t next = 0;
-  for (const Named& argument : call.arguments) {
-    if (argument.name.empty()) {
-      while (next < slots.size() && !bound[next].empty() && !slots[next].takes_rest) ++next;
-      if (next == slots.size()) throw too_many(*argument.value);
-      bound[next].push_back(argument.value);
-      continue;
-    }
-    std::vector<std::string> names;
-    for (const Slot& slot : slots) {
-      if (!slot.takes_rest) names.push_back(slot.name);
-    }
-    const std::size_t i = std::find(names.begin(), names.end(), argument.name) - names.begin();
-    if (i == names.size()) {
-      throw error_at(argument.name_span,
-                     fmt::format("`{}` has no parameter `{}`", call.text, argument.name),
-                     suggest_or_list(argument.name, names));
-    }
-    if (!bound[i].empty()) {
-      throw error_at(argument.name_span, fmt::format("`{}` is given twice", argument.name));
-    }
-    bound[i].push_back(argument.value);
-  }
-
-  if (next < slots.size() && !slots[next].required) refuse_doubtful_comma(call.arguments);
-  for (std::size_t i = 0; i < slots.size(); ++i) {
-    if (bound[i].empty() && slots[i].required) {
-      const bool of_canvas = callee.node != nullptr && (call.text == "min" || call.text == "max");
-      throw error_at(call.name_span, fmt::format("`{}` needs `{}`", call.text, slots[i].name),
-                     of_canvas ? fmt::format("over the whole canvas, use `{}imum`", call.text)
-                     : callee.node != nullptr ? "it is " + callee.node->signature()
-                                              : "");
-    }
-  }
-  return bound;
-}
-
 void Names::check(const Definition& definition, Span used_at, int depth) {
   const auto [entry, added] = finished_.emplace(&definition, false);
   if (!added) {
     if (entry->second) return;
-    throw error_at(used_at, fmt::format("`{}` is defined through itself", definition.name),
-                   "a name has one value, so give the new one another name");
+    std::string hint = "a name has one value, so give the new one another name";
+    if (const Definition* hidden = shadowed_by(definition);
+        hidden != nullptr && definition.is_output()) {
+      hint = fmt::format("it hides the one at {}; {}, and a changed one needs another name",
+                         hidden->name_span.place(), export_hint(definition));
+    }
+    throw error_at(used_at, fmt::format("`{}` is defined through itself", definition.name), hint);
   }
   const std::span<const Named> locals = definition.parameters;
   for (std::size_t i = 0; i < locals.size(); ++i) {
@@ -187,8 +122,6 @@ void Names::check(const Definition& definition, Span used_at, int depth) {
   check(*definition.body, *definition.module, locals, depth);
   finished_[&definition] = true;
   order_.push_back(&definition);
-  // After the definition is finished, since a range may well depend on its value.
-  if (definition.range != nullptr) check(*definition.range, *definition.module, {}, depth);
 }
 
 void Names::check(const Syntax& syntax, const Module& module, std::span<const Named> locals,
@@ -201,17 +134,23 @@ void Names::check(const Syntax& syntax, const Module& module, std::span<const Na
     const auto is_it = [&](const Named& local) { return local.name == syntax.text; };
     if (std::any_of(locals.begin(), locals.end(), is_it)) return;
     if (const Definition* value = find_value(module, syntax.text)) {
+      read_.insert(value);
       return check(*value, syntax.span, depth);
     }
     const Node* node = registry_.find(syntax.text);
     if (node == nullptr || !node->is_value) throw unknown(syntax, module, locals);
   }
-  if (syntax.kind == Syntax::Kind::list) refuse_doubtful_comma(syntax.arguments);
+  if (syntax.kind == Syntax::Kind::list && has_spaced_comma(syntax.arguments)) {
+    if (const std::optional<Span> comma = find_decimal_comma(syntax.arguments))
+      doubtful_commas_.push_back(*comma);
+  }
   if (syntax.subject != nullptr) check(*syntax.subject, module, locals, depth);
   if (syntax.kind == Syntax::Kind::call) {
     const Callee callee = find_callee(module, syntax);
     if (callee.function == nullptr && callee.node == nullptr) throw unknown(syntax, module, {});
-    static_cast<void>(bind(syntax, callee));
+    if (const std::optional<Span> comma = bind_arguments(syntax, callee).doubtful_comma) {
+      doubtful_commas_.push_back(*comma);
+    }
     if (callee.function != nullptr) check(*callee.function, syntax.name_span, depth);
   }
   for (const Named& argument : syntax.arguments) check(*argument.value, module, locals, depth);

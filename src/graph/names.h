@@ -1,24 +1,18 @@
-// What each name in a preset refers to, and which argument goes to which parameter.
+// What each name in a preset refers to.
 #pragma once
 
 #include <map>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
-#include "graph/node.h"
-#include "graph/syntax.h"
+#include "graph/binding.h"
 
 namespace texkiln {
 
 /// The deepest that expressions may lie inside one another, through names and calls.
 inline constexpr int kMaxGraphDepth = 20'000;
-
-/// What a call invokes: a function of the preset, or a node.
-struct Callee {
-  const Definition* function = nullptr;
-  const Node* node = nullptr;
-};
 
 class Names {
  public:
@@ -29,10 +23,12 @@ class Names {
   /// Null if the name is not one of the preset's, as seen from `module`.
   [[nodiscard]] const Definition* find_value(const Module& module, std::string_view name) const;
   [[nodiscard]] Callee find_callee(const Module& module, const Syntax& call) const;
-
-  /// The arguments for each parameter of the callee: one or none, or any number for Takes::rest.
-  [[nodiscard]] static std::vector<std::vector<const Syntax*>> bind(const Syntax& call,
-                                                                    const Callee& callee);
+  /// Whether any expression names it.
+  [[nodiscard]] bool is_read(const Definition& value) const { return read_.contains(&value); }
+  /// The definition in a built-in file that this one of the same name hides, or null.
+  [[nodiscard]] const Definition* shadowed_by(const Definition& definition) const;
+  /// Commas that were taken to part two numbers, but may have been meant as decimal ones.
+  [[nodiscard]] const std::vector<Span>& doubtful_commas() const { return doubtful_commas_; }
 
   /// Every value and function, each after those that it refers to.
   [[nodiscard]] const std::vector<const Definition*>& in_order() const { return order_; }
@@ -47,6 +43,7 @@ class Names {
   };
 
   const Scope& scope_of(const Module& module);
+  void define(Table& table, const Definition& definition, Span blame);
   void check(const Definition& definition, Span used_at, int depth);
   void check(const Syntax& syntax, const Module& module, std::span<const Named> locals, int depth);
   [[nodiscard]] Error unknown(const Syntax& syntax, const Module& module,
@@ -55,6 +52,9 @@ class Names {
   const Registry& registry_;
   std::unordered_map<const Module*, Scope> scopes_;
   std::unordered_map<const Definition*, bool> finished_;
+  std::unordered_set<const Definition*> read_;
+  std::unordered_map<const Definition*, const Definition*> shadowed_;
+  std::vector<Span> doubtful_commas_;
   std::vector<const Definition*> order_;
   std::vector<const Module*> modules_;
 };

@@ -24,6 +24,16 @@ Parameter Parameter::within(double least, double most) && {
   return std::move(*this);
 }
 
+Parameter Parameter::at_least(double least) && {
+  low = least;
+  return std::move(*this);
+}
+
+Parameter Parameter::second_of_pair() && {
+  ends_pair = true;
+  return std::move(*this);
+}
+
 Parameter Parameter::positive() && {
   low = 0;
   excludes_low = true;
@@ -41,7 +51,7 @@ std::string Parameter::expectation() const {
   }
   switch (takes) {
     case Takes::number:
-      return "a number";
+      return "a number" + limits;
     case Takes::color:
       return "a colour";
     case Takes::pixels:

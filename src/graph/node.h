@@ -50,13 +50,17 @@ struct Parameter {
   double low = -std::numeric_limits<double>::infinity();
   double high = std::numeric_limits<double>::infinity();
   bool excludes_low = false;
+  /// It must be given if the parameter before it is given by position, as the second of two limits.
+  bool ends_pair = false;
   std::vector<std::string> choices;
 
   Parameter defaults_to(double value) &&;
   Parameter optional(std::string_view description) &&;
-  /// Limits the value, or for `reals` the length of the list.
+  /// Limits the value, unless it varies, or for `reals` the length of the list.
   Parameter within(double least, double most) &&;
+  Parameter at_least(double least) &&;
   Parameter positive() &&;
+  Parameter second_of_pair() &&;
 
   [[nodiscard]] bool required() const {
     return !default_number && choices.empty() && if_absent.empty();

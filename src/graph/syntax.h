@@ -39,7 +39,8 @@ struct Syntax {
 struct Module;
 
 struct Definition {
-  enum class Kind { value, param, output, function };
+  /// `exported` is `out NAME` with no `=`: an output whose body is the name of another definition.
+  enum class Kind { value, param, output, exported, function };
   Kind kind = Kind::value;
   std::string name;  ///< Empty for a bare expression.
   Span name_span;
@@ -48,6 +49,9 @@ struct Definition {
   const Syntax* range = nullptr;  ///< What a param may be, or what an output's integers span.
   std::string description;
   const Module* module = nullptr;
+
+  [[nodiscard]] bool is_output() const { return kind == Kind::output || kind == Kind::exported; }
+  [[nodiscard]] bool defines_name() const { return !name.empty() && kind != Kind::exported; }
 };
 
 struct Assertion {

@@ -150,8 +150,9 @@ Value power(Operand first, Operand second) {
   // Small whole powers are multiplied out, which is faster and exact where it can be.
   Value product = base.program->constant(1);
   Value square = base;
-  for (int bits = static_cast<int>(std::abs(n)); bits != 0; bits >>= 1, square = square * square) {
+  for (int bits = static_cast<int>(std::abs(n)); bits != 0; bits >>= 1) {
     if ((bits & 1) != 0) product = product * square;
+    if (bits > 1) square = square * square;
   }
   return n < 0 ? 1 / product : product;
 }

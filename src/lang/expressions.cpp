@@ -117,6 +117,9 @@ const Syntax& ExpressionParser::parse_primary() {
   if (token.kind == Token::Kind::number) {
     const std::optional<double> number = parse_real(spelling);
     if (!number) throw error_at(token.span, "this number is out of range");
+    if (is_decimal_fraction(token.span)) {
+      throw error_at(token.span, "this looks like the rest of the number before it", kDecimalHint);
+    }
     lexer_.take();
     return keep({.span = token.span, .number = *number, .whole = parse_unsigned(spelling)});
   }

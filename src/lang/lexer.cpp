@@ -126,7 +126,7 @@ Error Lexer::unexpected(std::string_view expected) const {
   const std::string_view before = std::string_view(file_->text).substr(0, token_.span.begin);
   const bool after_digit = !before.empty() && is_digit(before.back());
   std::string_view hint;
-  if (token_.is(",") && after_digit && is_digit(ahead())) {
+  if (token_.is(",") && follows_decimal_comma({file_, at_, at_})) {
     hint = kDecimalHint;
   } else if (after_digit && (token_.kind == Token::Kind::name || token_.is("("))) {
     hint = "to multiply, type *";

@@ -155,22 +155,37 @@ class StatementParser {
       if (!lexer_.peek().is("(")) throw lexer_.unexpected("`(` and the function's parameters");
       definition.parameters = expressions_.parse_parameters();
     } else if (kind == Definition::Kind::output && lexer_.peek().is("(")) {
-      for (const Named& option : expressions_.parse_parameters()) {
-        if (option.name != "range" || option.value == nullptr) {
-          throw error_at(option.name_span, fmt::format("an output has no option `{}`", option.name),
-                         "its one option is range=LO..HI");
-        }
-        definition.range = option.value;
-      }
+      definition.range = parse_output_range();
     }
-    lexer_.expect("=", "after the name");
-    lexer_.skip_line_ends();
-    definition.body = &expressions_.parse();
+    if (kind == Definition::Kind::output && at_end_of_statement()) {
+      definition.kind = Definition::Kind::exported;
+      definition.body = &module_.expressions.emplace_back(
+          Syntax{Syntax::Kind::name, name, definition.name, name});
+    } else {
+      lexer_.expect("=", "after the name");
+      lexer_.skip_line_ends();
+      definition.body = &expressions_.parse();
+    }
     if (kind == Definition::Kind::param) {
       if (lexer_.take_if("in")) definition.range = &expressions_.parse();
       definition.description = comment_text(lexer_.peek().comment);
     }
     module_.definitions.push_back(std::move(definition));
+  }
+
+  const Syntax* parse_output_range() {
+    const Span bracket = lexer_.peek().span;
+    const std::vector<Named> options = expressions_.parse_parameters();
+    if (options.empty()) {
+      throw error_at(bracket, "expected `=` after the name", "type `out NAME = ...`");
+    }
+    for (const Named& option : options) {
+      if (option.name != "range" || option.value == nullptr) {
+        throw error_at(option.name_span, fmt::format("an output has no option `{}`", option.name),
+                       "its one option is range=LO..HI");
+      }
+    }
+    return options[0].value;
   }
 
   void parse_assertion() {

@@ -5,10 +5,6 @@
 namespace texkiln {
 namespace {
 
-Parameter operand(std::string_view name, std::string_view help = "") {
-  return parameter(name, Takes::pixels, help);
-}
-
 template <class Formula>
 Node unary(std::string_view name, std::string_view help, std::string_view example,
            Formula formula) {
@@ -69,12 +65,19 @@ std::vector<Node> arithmetic_nodes() {
              [](auto a, auto b) { return 1 - equal(a, b); }),
       unary("abs", "The size of x, without its sign.", "abs(perlin())",
             [](auto x) { return abs(x); }),
+      unary("sign", "-1 below 0, 1 above it, and 0 at 0.", "sign(perlin())",
+            [](auto x) { return less(0, x) - less(x, 0); }),
       variadic("min", "The least of its arguments.", "min(perlin(), simplex(), 0.3)",
                [](auto a, auto b) { return min(a, b); }),
       variadic("max", "The greatest of its arguments.", "max(perlin(), simplex(), -0.2)",
                [](auto a, auto b) { return max(a, b); }),
       unary("floor", "The greatest whole number that is at most x.", "floor(4 * perlin()) / 4",
             [](auto x) { return floor(x); }),
+      unary("ceil", "The least whole number that is at least x.", "ceil(4 * perlin()) / 4",
+            [](auto x) { return 0 - floor(-x); }),
+      // floor(x + 0.5) would go wrong wherever the sum is rounded.
+      unary("round", "The nearest whole number. Halves go up: -2.5 gives -2.",
+            "round(4 * perlin()) / 4", [](auto x) { return floor(x) + less_equal(0.5, fract(x)); }),
       unary("fract", "x - floor(x), from 0 up to but never 1.", "fract(3 * u + perlin())",
             [](auto x) { return fract(x); }),
       unary("sqrt", "The square root.", "sqrt(abs(perlin()))", [](auto x) { return sqrt(x); }),
@@ -84,6 +87,8 @@ std::vector<Node> arithmetic_nodes() {
             "sin(3 * tau * u + 4 * perlin())", [](auto x) { return sin(x); }),
       unary("cos", "The cosine of an angle in radians.", "cos(20 * worley())",
             [](auto x) { return cos(x); }),
+      unary("tan", "The tangent of an angle in radians: sin(x) / cos(x).", "tan(0.7 * perlin())",
+            [](auto x) { return sin(x) / cos(x); }),
       channelwise({"atan2",
                    "The angle of the point (x, y) in radians, from -pi to pi.",
                    "atan2(v - 0.5, u - 0.5) / pi",

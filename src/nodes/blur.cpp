@@ -105,9 +105,9 @@ std::vector<Node> blur_nodes() {
       {.name = "blur",
        .help = "A Gaussian blur. It reads past the window and the canvas, so no edge shows.",
        .example = "blur(checker(), radius=0.02)",
-       .parameters = {parameter("src", Takes::pixels, ""),
-                      parameter("radius", Takes::real, "The Gaussian's sigma, in world units.")
-                          .within(0, std::numeric_limits<double>::infinity())},
+       .parameters =
+           {parameter("src", Takes::pixels, ""),
+            parameter("radius", Takes::real, "The Gaussian's sigma, in world units.").at_least(0)},
        .lower = lower_blur,
        .type = type_of_source,
        .is_raster = true},

@@ -15,11 +15,6 @@ Parameter jitter_parameter() {
       .defaults_to(1);
 }
 
-Parameter metric_parameter() {
-  return choice("metric", {"euclidean", "manhattan", "chebyshev"},
-                "How distance is measured: round, diamond or square.");
-}
-
 FittedLattice fit_cells(const Site& site) {
   return fit_lattice(site, lattice_axes(site, dims_of(site), frequency_of(site)));
 }

@@ -45,11 +45,11 @@ Type combined_type(std::span<const Expr* const> operands, std::span<const Span> 
   return *widest->type;
 }
 
-Value channel_of(const Channels& operand, int channel, Type result) {
-  if (result.has_alpha() && channel == 3 && operand.size() < 4) {
-    return operand[0].program->constant(1);
+Value channel_of(const Channels& channels, int channel, Type result) {
+  if (result.has_alpha() && channel == 3 && channels.size() < 4) {
+    return channels[0].program->constant(1);
   }
-  return operand[operand.size() == 1 ? 0 : channel];
+  return channels[channels.size() == 1 ? 0 : channel];
 }
 
 Channels unit_length(const Channels& vector) {
@@ -64,13 +64,14 @@ Type channelwise_type(const Arguments& arguments, Combination combination) {
 }
 
 void lower_in_order(const Site& site) {
+  site.lowering.lower_long_chain(site.call(), site.context);
   for (const Expr* argument : site.call().items) {
     if (argument != nullptr && argument->type) site.lowering.lower(*argument, site.context);
   }
 }
 
-Value read_operand(const Site& site, const Expr& operand, std::string_view parameter, int channel) {
-  const Channels channels = site.lowering.lower(operand, site.context);
+Value read_operand(const Site& site, const Expr& given, std::string_view parameter, int channel) {
+  const Channels channels = site.lowering.lower(given, site.context);
   const Takes takes = site.parameter(parameter).takes;
   const bool has_channels = takes == Takes::pixels || takes == Takes::rest;
   return has_channels ? channel_of(channels, channel, *site.call().type) : channels[0];
@@ -86,7 +87,7 @@ Channels lower_channels(const Site& site, Combination combination,
   }
   if (keeps_alpha) {
     const std::vector<const Expr*> operands = operands_of(site.call()).first;
-    const auto has_alpha = [](const Expr* operand) { return operand->type->has_alpha(); };
+    const auto has_alpha = [](const Expr* each) { return each->type->has_alpha(); };
     const Expr* first = *std::find_if(operands.begin(), operands.end(), has_alpha);
     result.push_back(site.lowering.lower(*first, site.context)[3]);
   }

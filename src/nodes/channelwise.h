@@ -57,6 +57,11 @@ struct Real {
   }
 };
 
+/// A parameter that takes any type.
+inline Parameter operand(std::string_view name, std::string_view help = "") {
+  return parameter(name, Takes::pixels, help);
+}
+
 /// What a formula reads its arguments from: in("a"), in.low("range"), in.high("range").
 template <class Read>
 struct Operands {
@@ -83,16 +88,17 @@ Type combined_type(std::span<const Expr* const> operands, std::span<const Span> 
                    Combination combination);
 
 /// One channel of an operand, as a combination of type `result` sees it.
-Value channel_of(const Channels& operand, int channel, Type result);
+Value channel_of(const Channels& channels, int channel, Type result);
 
 Channels unit_length(const Channels& vector);
 
 Type channelwise_type(const Arguments& arguments, Combination combination);
 Channels lower_channels(const Site& site, Combination combination,
                         const std::function<Value(int channel)>& formula);
-/// C++ leaves the order of a formula's operands open, but messages should not depend on it.
+/// Lowers every argument. C++ leaves the order of a formula's operands open, but messages should
+/// not depend on it.
 void lower_in_order(const Site& site);
-Value read_operand(const Site& site, const Expr& operand, std::string_view parameter, int channel);
+Value read_operand(const Site& site, const Expr& given, std::string_view parameter, int channel);
 
 template <class Formula>
 Node channelwise(Node node, Formula formula, Combination combination = Combination::arithmetic) {
@@ -101,14 +107,14 @@ Node channelwise(Node node, Formula formula, Combination combination = Combinati
     return channelwise_type(arguments, combination);
   };
   node.fold = [formula](const Arguments& arguments) {
-    const auto read = [](const Expr& operand, std::string_view) { return Real(operand.number); };
+    const auto read = [](const Expr& given, std::string_view) { return Real(given.number); };
     return formula(Operands<decltype(read)>{arguments, read}).v;
   };
   node.lower = [formula, combination](const Site& site) {
     lower_in_order(site);
     return lower_channels(site, combination, [&](int channel) {
-      const auto read = [&](const Expr& operand, std::string_view parameter) {
-        return read_operand(site, operand, parameter, channel);
+      const auto read = [&](const Expr& given, std::string_view parameter) {
+        return read_operand(site, given, parameter, channel);
       };
       return formula(Operands<decltype(read)>{site, read});
     });

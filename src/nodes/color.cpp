@@ -51,9 +51,9 @@ Value ceiling_of(const Channels& color, Value so_far) {
   return max(max(color[0], color[1]), max(color[2], so_far));
 }
 
-Channels as_type(const Channels& operand, Type type) {
+Channels as_type(const Channels& given, Type type) {
   Channels channels;
-  for (int i = 0; i < type.channels; ++i) channels.push_back(channel_of(operand, i, type));
+  for (int i = 0; i < type.channels; ++i) channels.push_back(channel_of(given, i, type));
   return channels;
 }
 
@@ -100,6 +100,7 @@ Type type_of_ramp(const Arguments& arguments) {
 }
 
 Channels lower_ramp(const Site& site) {
+  lower_in_order(site);
   const Stops stops = stops_of(site);
   const bool oklab = site.choice("space") == 1;
   const Value x = site.value("x");
@@ -173,6 +174,7 @@ Type type_of_blend(const Arguments& arguments) {
 }
 
 Channels lower_blend(const Site& site) {
+  lower_in_order(site);
   const Channels base = as_type(site.channels("base"), kColorWithAlpha);
   const Channels top = as_type(site.channels("top"), kColorWithAlpha);
   const Value cover = top[3] * saturate(site.value("opacity"));
@@ -190,6 +192,7 @@ Channels lower_blend(const Site& site) {
 }
 
 Channels lower_adjust(const Site& site) {
+  lower_in_order(site);
   const Channels color = as_type(site.channels("color"), *site.call().type);
   Channels lab = to_oklab(color);
   const Value turns = site.value("hue") / 360;
@@ -212,6 +215,7 @@ int channels_given(const Arguments& arguments) {
 }
 
 Channels gather_channels(const Site& site) {
+  lower_in_order(site);
   Channels channels;
   for (int c = 0; c < channels_given(site); ++c) {
     channels.push_back(site.has(kChannels[c]) ? site.value(kChannels[c]) : site.constant(0));
@@ -267,7 +271,7 @@ std::vector<Node> color_nodes() {
                   "[position, colour] pairs in rising order, or colours spread evenly from 0 to 1. "
                   "A colour may be any expression, or a number."),
         choice("space", {"linear", "oklab"}, "Blend as light mixes, or in steps that look even."),
-        choice("interp", {"linear", "smooth"}, "Whether to ease in and out of each stop.")},
+        choice("interp", {"linear", "smoothstep"}, "Whether to ease in and out of each stop.")},
        lower_ramp,
        type_of_ramp},
       {"blend",
@@ -278,7 +282,7 @@ std::vector<Node> color_nodes() {
                {"normal", "multiply", "screen", "overlay", "soft_light", "add", "subtract",
                 "darken", "lighten", "difference"},
                ""),
-        number("opacity", "From 0 to 1; a mask.").defaults_to(1)},
+        number("opacity", "It may be a mask.").within(0, 1).defaults_to(1)},
        lower_blend,
        type_of_blend},
       {"adjust",

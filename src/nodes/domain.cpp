@@ -1,4 +1,4 @@
-// The position itself, and the nodes that read an expression somewhere else or with another seed.
+// Nodes that read an expression somewhere else or with another seed.
 #include "base/exact_math.h"
 #include "ir/arithmetic.h"
 #include "nodes/lattice.h"
@@ -8,42 +8,7 @@ namespace texkiln {
 namespace {
 
 constexpr std::array<std::string_view, 4> kAxes = {"x", "y", "z", "w"};
-
-Node coordinate(int axis, std::string_view help, std::string_view example) {
-  return {.name = kAxes[axis],
-          .help = help,
-          .example = example,
-          .lower =
-              [axis](const Site& site) {
-                return Channels{evaluate(site.program(), site.context.position[axis])};
-              },
-          .is_value = true};
-}
-
-Node canvas_share(std::string_view name, int axis, std::string_view help,
-                  std::string_view example) {
-  return {.name = name,
-          .help = help,
-          .example = example,
-          .lower =
-              [axis](const Site& site) {
-                const Canvas& canvas = site.canvas();
-                return Channels{evaluate(
-                    site.program(),
-                    (site.context.position[axis] + -canvas.origin[axis]) / canvas.spans()[axis])};
-              },
-          .is_value = true};
-}
-
-Node named_constant(std::string_view name, std::string_view help, std::string_view example,
-                    double (*value)(const Arguments&)) {
-  return {.name = name,
-          .help = help,
-          .example = example,
-          .lower = [value](const Site& site) { return Channels{site.constant(value(site))}; },
-          .fold = value,
-          .is_value = true};
-}
+constexpr std::string_view kFixedPoint = "The point that stays where it is.";
 
 /// A node that lowers its `src` in a changed context.
 Node transformer(std::string_view name, std::string_view help, std::string_view example,
@@ -60,12 +25,6 @@ Node transformer(std::string_view name, std::string_view help, std::string_view 
             return site.channels("src", changed);
           },
           type};
-}
-
-Parameter center_parameter() {
-  return parameter("center", Takes::reals, "The point that stays where it is.")
-      .within(2, 3)
-      .optional("the world's origin");
 }
 
 std::vector<double> center_of(const Site& site) {
@@ -170,44 +129,10 @@ Parameter amount_parameter() {
 
 }  // namespace
 
-std::vector<Node> position_nodes() {
-  return {
-      coordinate(0, "The position in world units, growing to the right.", "x"),
-      coordinate(1, "The position in world units, growing downwards.", "y"),
-      coordinate(2, "The depth: the origin's z on a flat canvas.", "rotate(z, 45, axis=\"x\")"),
-      coordinate(3, "The fourth coordinate, set by the origin; often time.", "at(w, w=u * v)"),
-      canvas_share("u", 0, "0 at the left of the canvas and 1 at its right.", "u"),
-      canvas_share("v", 1, "0 at the top of the canvas and 1 at its bottom.", "v"),
-      canvas_share(
-          "slice", 2,
-          "0 at the front of a volume and 1 at its back: how far a looping animation has come.",
-          "sin(tau * (u + slice))"),
-      {.name = "pixel",
-       .help = "The width of a pixel in world units, as a transform leaves it: for lines that must "
-               "not get too thin to see. It is 0 under `sample`.",
-       .example = "smoothstep(2 * pixel, 0, bricks())",
-       .lower =
-           [](const Site& site) {
-             return Channels{site.constant(site.context.band_limit * site.context.stretch(3))};
-           },
-       .is_value = true},
-      named_constant("extent", "The width of the canvas in world units.", "perlin(freq=8 / extent)",
-                     [](const Arguments& arguments) { return arguments.canvas().extent; }),
-      named_constant("pi", "Half a turn in radians.", "sin(pi * u)",
-                     [](const Arguments&) { return exact::kPi; }),
-      named_constant("tau", "A whole turn in radians.", "cos(2 * tau * v)",
-                     [](const Arguments&) { return exact::kTau; }),
-      named_constant("true", "1.", "remap(perlin(), 0..0.5, clamp=true)",
-                     [](const Arguments&) { return 1.0; }),
-      named_constant("false", "0.", "fbm(perlin(), decorrelate=false)",
-                     [](const Arguments&) { return 0.0; }),
-  };
-}
-
 std::vector<Node> domain_nodes() {
   std::vector<Parameter> scaling = {
       parameter("factor", Takes::real, "For every axis: 2 doubles the size.").defaults_to(1),
-      center_parameter()};
+      center_parameter(kFixedPoint)};
   for (Parameter& axis : for_each_axis(3, [](std::string_view name) {
          return parameter(name, Takes::real, "A further factor for this axis.").defaults_to(1);
        })) {
@@ -228,7 +153,7 @@ std::vector<Node> domain_nodes() {
           "Turns the picture clockwise. Nest it to turn a solid about several axes. A normal's "
           "vectors do not turn with it, so turn the height instead.",
           "rotate(checker(), 30, center=[0.5, 0.5])",
-          {parameter("angle", Takes::real, "Degrees."), center_parameter(),
+          {parameter("angle", Takes::real, "Degrees."), center_parameter(kFixedPoint),
            choice("axis", {"z", "x", "y"}, "What it turns about; z points into the picture.")},
           rotate),
       transformer("warp",

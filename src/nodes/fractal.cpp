@@ -192,6 +192,15 @@ class Fractal {
   bool zero_mean_ = false;
 };
 
+Type type_of_fractal(const Arguments& arguments) {
+  // It would be 1, which antialiases less than the default does.
+  if (arguments.expr("antialias").is_true) {
+    throw arguments.error("antialias", "`antialias` is a width in pixels, not a switch",
+                          "it is on, at 2, unless you give it; 0 or false turns it off");
+  }
+  return channelwise_type(arguments, Combination::arithmetic);
+}
+
 Node fractal(Kind kind, std::string_view name, std::string_view help, std::string_view example) {
   Node node{
       name,
@@ -219,12 +228,11 @@ Node fractal(Kind kind, std::string_view name, std::string_view help, std::strin
         return lower_channels(site, Combination::arithmetic,
                               [&](int channel) { return Fractal(site, kind, channel).lower(); });
       },
-      [](const Arguments& arguments) {
-        return channelwise_type(arguments, Combination::arithmetic);
-      }};
+      type_of_fractal};
   if (kind == Kind::damped) {
     node.parameters.push_back(
         parameter("damping", Takes::number, "How much a slope holds back detail; 0 gives `fbm`.")
+            .at_least(0)
             .defaults_to(0.5));
   }
   return node;

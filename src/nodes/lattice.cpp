@@ -98,6 +98,15 @@ Parameter seed_parameter() {
       .defaults_to(0);
 }
 
+Parameter center_parameter(std::string_view help) {
+  return parameter("center", Takes::reals, help).within(2, 3).optional("the world's origin");
+}
+
+Parameter metric_parameter() {
+  return choice("metric", {"euclidean", "manhattan", "chebyshev"},
+                "How distance is measured: round, diamond or square.");
+}
+
 double frequency_of(const Arguments& arguments) {
   return arguments.number_or("freq", 4 / arguments.canvas().extent);
 }

@@ -13,6 +13,8 @@ namespace texkiln {
 Parameter frequency_parameter(std::string_view help = "Cells per world unit.");
 Parameter dims_parameter(int least, int most);
 Parameter seed_parameter();
+Parameter center_parameter(std::string_view help);
+Parameter metric_parameter();
 
 /// Their values at a call, with the defaults that depend on the canvas.
 double frequency_of(const Arguments& arguments);

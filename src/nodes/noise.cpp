@@ -294,7 +294,11 @@ std::vector<Node> noise_nodes() {
        "A repeating curve along x through your own values.",
        "profile([0, 1, -0.5, 0.4, -1], freq=5)",
        {parameter("points", Takes::reals, "Point i stands at x = i / freq.").within(1, 65536),
-        parameter("freq", Takes::real, "Points per world unit.").positive().defaults_to(1),
+        parameter(
+            "freq", Takes::real,
+            "Points per world unit. Unlike a noise's, its default does not follow the canvas.")
+            .positive()
+            .defaults_to(1),
         interp_parameter()},
        lower_profile},
   };

@@ -137,10 +137,6 @@ Channels lower_shells(const Site& site, std::array<bool, 3> used) {
                   site.choice<Wave>("wave"))};
 }
 
-Parameter center_parameter(std::string_view help) {
-  return parameter("center", Takes::reals, help).within(2, 3).optional("the world's origin");
-}
-
 Node shells(std::string_view name, std::string_view help, std::string_view example,
             std::array<bool, 3> (*used)(const Site&)) {
   return {name,
@@ -220,7 +216,7 @@ std::vector<Node> pattern_nodes() {
        "The distance to a point, in world units.",
        "distance([0.5, 0.5])",
        {center_parameter("With three numbers, the distance is measured in 3D."),
-        choice("metric", {"euclidean", "manhattan", "chebyshev"}, "Round, diamond or square.")},
+        metric_parameter()},
        lower_distance},
       {"bricks",
        "Courses of bricks, tiles or planks.",

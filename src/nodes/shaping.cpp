@@ -5,10 +5,6 @@
 namespace texkiln {
 namespace {
 
-Parameter operand(std::string_view name, std::string_view help) {
-  return parameter(name, Takes::pixels, help);
-}
-
 /// 0 at `low`, 1 at `high`, and a plain step where the two are the same.
 template <class T>
 T smoothstep(T low, T high, T x) {
@@ -28,13 +24,31 @@ Node smooth_extreme(std::string_view name, std::string_view help, std::string_vi
       {name,
        help,
        example,
-       {operand("a", ""), operand("b", ""),
+       {operand("a"), operand("b"),
         parameter("k", Takes::number, "They blend where they differ by less than this.")
+            .at_least(0)
             .defaults_to(0.1)}},
       [sign](auto in) { return sign * smooth_min(sign * in("a"), sign * in("b"), in("k")); });
 }
 
+bool is_reversed(const Expr& low, const Expr& high) {
+  return is_real(low) && is_real(high) && low.number > high.number;
+}
+
+Type check_clamp(const Arguments& arguments) {
+  if (is_reversed(arguments.expr("lo"), arguments.expr("hi"))) {
+    throw arguments.error("lo",
+                          fmt::format("`lo` is above `hi`, which is {}", arguments.number("hi")),
+                          "it is clamp(x, lo, hi)");
+  }
+  return kNumber;
+}
+
 Type check_select(const Arguments& arguments) {
+  if (arguments.has("range") &&
+      is_reversed(*arguments.expr("range").items[0], *arguments.expr("range").items[1])) {
+    throw arguments.error("range", "nothing lies in this range", "put the lower end first");
+  }
   if (arguments.has("falloff") && !arguments.has("range")) {
     throw arguments.error("falloff", "`falloff` softens the ends of a `range`, and there is none",
                           "as in select(h, a, b, range=0..1, falloff=0.1)");
@@ -100,10 +114,12 @@ T curve(T x, const std::vector<Knot>& knots, bool smooth) {
 std::vector<Node> shaping_nodes() {
   return {
       channelwise({"clamp",
-                   "Holds x between two limits.",
+                   "Holds x between two limits. Give both, neither, or one by name.",
                    "clamp(2 * perlin(), -0.5, 0.5)",
-                   {operand("x", ""), operand("lo", "The least result.").defaults_to(0),
-                    operand("hi", "The greatest result.").defaults_to(1)}},
+                   {operand("x"), operand("lo", "The least result.").defaults_to(0),
+                    operand("hi", "The greatest result.").defaults_to(1).second_of_pair()},
+                   {},
+                   check_clamp},
                   [](auto in) { return min(max(in("x"), in("lo")), in("hi")); }),
       channelwise(
           {"mix",
@@ -115,21 +131,21 @@ std::vector<Node> shaping_nodes() {
       channelwise({.name = "step",
                    .help = "0 below the edge, and 1 from there up.",
                    .example = "perlin() |> step(0.1)",
-                   .parameters = {operand("edge", ""), operand("x", "")},
+                   .parameters = {operand("edge"), operand("x")},
                    .subject = 1},
                   [](auto in) { return less_equal(in("edge"), in("x")); }),
       channelwise({.name = "smoothstep",
                    .help = "Eases from 0 to 1. With lo above hi, it falls instead.",
                    .example = "perlin() |> smoothstep(-0.2, 0.2)",
                    .parameters = {operand("lo", "Where the result is 0."),
-                                  operand("hi", "Where the result is 1."), operand("x", "")},
+                                  operand("hi", "Where the result is 1."), operand("x")},
                    .subject = 2},
                   [](auto in) { return smoothstep(in("lo"), in("hi"), in("x")); }),
       channelwise(
           {"remap",
            "Stretches one range onto another.",
            "remap(worley(), 0..1, 1..-1)",
-           {operand("x", ""), parameter("from", Takes::range, "Its ends may vary."),
+           {operand("x"), parameter("from", Takes::range, "Its ends may vary."),
             parameter("to", Takes::range, "Its ends may vary.").optional("0..1"),
             parameter("clamp", Takes::flag, "Keeps the result within `to`.").defaults_to(0)}},
           [](auto in) {
@@ -146,12 +162,12 @@ std::vector<Node> shaping_nodes() {
           {.name = "select",
            .help = "Chooses a where the control is not 0, or lies in `range`, and b elsewhere.",
            .example = "select(perlin(), simplex(freq=24), -0.5, range=0..1, falloff=0.1)",
-           .parameters = {parameter("control", Takes::number, ""), operand("a", ""),
-                          operand("b", ""),
+           .parameters = {parameter("control", Takes::number, ""), operand("a"), operand("b"),
                           parameter("range", Takes::range, "Where the control chooses a.")
                               .optional("anything but 0"),
                           parameter("falloff", Takes::number,
                                     "Blends over this distance on both sides of each end.")
+                              .at_least(0)
                               .optional("0")},
            .type = check_select},
           [](auto in) {
@@ -172,9 +188,10 @@ std::vector<Node> shaping_nodes() {
           {.name = "curve",
            .help = "Maps x through points, without overshoot, and holds the end values past them.",
            .example = "curve(perlin(), [[-1, -1], [-0.1, -0.6], [0.1, 0.5], [1, 1]])",
-           .parameters = {operand("x", ""),
+           .parameters = {operand("x"),
                           parameter("points", Takes::list, "[in, out] pairs, in rising order."),
-                          choice("interp", {"smooth", "linear"}, "Between the points.")},
+                          choice("interp", {"smooth", "linear"},
+                                 "Between the points: a monotone cubic, or straight lines.")},
            .type =
                [](const Arguments& arguments) {
                  knots_of(arguments);
@@ -186,10 +203,11 @@ std::vector<Node> shaping_nodes() {
       channelwise({"terrace",
                    "Cuts x into level steps.",
                    "terrace(perlin(), steps=4, smooth=0.3)",
-                   {operand("x", ""),
+                   {operand("x"),
                     parameter("steps", Takes::number, "Steps for each unit of x.").defaults_to(8),
                     parameter("smooth", Takes::number,
                               "The share of each step that climbs to the next: 0 is a cliff.")
+                        .within(0, 1)
                         .defaults_to(0)}},
                   [](auto in) {
                     const auto level = in("x") * in("steps");
@@ -200,7 +218,7 @@ std::vector<Node> shaping_nodes() {
       channelwise({"pingpong",
                    "Folds x back and forth between 0 and `length`.",
                    "pingpong(4 * perlin())",
-                   {operand("x", ""), parameter("length", Takes::number, "").defaults_to(1)}},
+                   {operand("x"), parameter("length", Takes::number, "").defaults_to(1)}},
                   [](auto in) {
                     return in("length") * (1 - abs(2 * fract(in("x") / (2 * in("length"))) - 1));
                   }),

@@ -20,9 +20,7 @@ constexpr double kMaxCells = 0x1p28;
 struct Simulation {
   Digest settings;
   int bytes_per_cell = 0;
-  /// Takes the height, and then any inputs that `more_inputs` names.
-  std::function<Plane(std::span<const Plane>, const TerrainGrid&, int threads)> run;
-  std::vector<std::string_view> more_inputs;
+  std::function<Plane(const Plane& height, const TerrainGrid&, int threads)> run;
 };
 
 Grid simulation_grid(const Site& site) {
@@ -56,12 +54,9 @@ Value read_simulation(const Site& site, const Simulation& simulation, Filter fil
   const Context whole = site.lowering.context_of(grid, 1, site.context.seed);
   Stage stage{Stage::Kind::whole, site.call().node->name, site.call().span, grid};
   stage.inputs = site.channels("h", whole);
-  for (const std::string_view name : simulation.more_inputs) {
-    stage.inputs.push_back(site.channels(name, whole)[0]);
-  }
   const TerrainGrid terrain{grid.x.pitch(), grid.y.pitch(), grid.x.wraps, grid.y.wraps};
   stage.process = [run = simulation.run, terrain](std::span<const Plane> inputs, int threads) {
-    return run(inputs, terrain, threads);
+    return run(inputs[0], terrain, threads);
   };
   stage.bytes_per_cell = simulation.bytes_per_cell;
   stage.digest = digest_of(stage.name, simulation.settings);
@@ -70,10 +65,10 @@ Value read_simulation(const Site& site, const Simulation& simulation, Filter fil
 
 /// For a simulation that gives a new height.
 Channels add_change(const Site& site, Simulation simulation) {
-  simulation.run = [run = std::move(simulation.run)](std::span<const Plane> inputs,
-                                                     const TerrainGrid& grid, int threads) {
-    Plane change = run(inputs, grid, threads);
-    for (std::size_t i = 0; i < change.values.size(); ++i) change.values[i] -= inputs[0].values[i];
+  simulation.run = [run = std::move(simulation.run)](const Plane& height, const TerrainGrid& grid,
+                                                     int threads) {
+    Plane change = run(height, grid, threads);
+    for (std::size_t i = 0; i < change.values.size(); ++i) change.values[i] -= height.values[i];
     return change;
   };
   return {site.value("h") + read_simulation(site, simulation, Filter::cubic)};
@@ -93,26 +88,25 @@ Channels lower_erode(const Site& site) {
       site, {digest_of(settings.strength, settings.deposition, settings.smoothing,
                        site.has("sea_level"), settings.sea_level.value_or(0), settings.seed),
              erosion_bytes_per_cell(),
-             [settings](std::span<const Plane> inputs, const TerrainGrid& grid, int threads) {
-               return erode(inputs[0], grid, settings, threads);
+             [settings](const Plane& height, const TerrainGrid& grid, int threads) {
+               return erode(height, grid, settings, threads);
              }});
 }
 
 Channels lower_thermal(const Site& site) {
   const double angle = site.number("angle");
-  return add_change(site,
-                    {digest_of(angle), thermal_bytes_per_cell(),
-                     [angle](std::span<const Plane> inputs, const TerrainGrid& grid, int threads) {
-                       return thermal(inputs[0], grid, angle, threads);
-                     }});
+  return add_change(site, {digest_of(angle), thermal_bytes_per_cell(),
+                           [angle](const Plane& height, const TerrainGrid& grid, int threads) {
+                             return thermal(height, grid, angle, threads);
+                           }});
 }
 
 Channels lower_flow(const Site& site) {
   const std::optional<double> sea_level = sea_level_of(site);
   const Simulation simulation{
       digest_of(sea_level.has_value(), sea_level.value_or(0)), flow_bytes_per_cell(),
-      [sea_level](std::span<const Plane> inputs, const TerrainGrid& grid, int threads) {
-        return flow(inputs[0], grid, sea_level, threads);
+      [sea_level](const Plane& height, const TerrainGrid& grid, int threads) {
+        return flow(height, grid, sea_level, threads);
       }};
   return {read_simulation(site, simulation, Filter::linear)};
 }

@@ -1,4 +1,8 @@
 // The grammar, names, files and messages of the language.
+#include <fmt/core.h>
+
+#include "api/baker.h"
+#include "api/source.h"
 #include "support/bake.h"
 #include "support/catch.h"
 #include "support/temp_folder.h"
@@ -15,6 +19,28 @@ float first_pixel(Preset& preset) { return preset.set_canvas("size", "1").bake()
 float value_of_file(const std::filesystem::path& path) {
   Preset preset = Preset::from_file(path);
   return first_pixel(preset);
+}
+
+/// All that a bake to files warns of, 16 pixels across unless the text says otherwise.
+std::string warnings_of(const std::string& text, const Settings& params = {}) {
+  const TempFolder folder;
+  Preset preset = Preset::from_text(text);
+  if (text.find("size=") == std::string::npos) preset.set_canvas("size", "16");
+  for (const auto& [name, value] : params) preset.set(name, value);
+  const Report report = preset.bake_files({.path = folder.path(), .format = "exr"});
+  std::string all;
+  for (const std::string& warning : report.warnings) all += warning + "\n";
+  return all;
+}
+
+/// Each text with a part of its warning, or with "" if it must have none.
+void check_warnings(std::initializer_list<std::array<const char*, 2>> cases) {
+  for (const std::array<const char*, 2>& each : cases) {
+    const std::string warnings = warnings_of(each[0]);
+    CAPTURE(each[0], warnings);
+    CHECK_THAT(warnings, has(each[1]));
+    CHECK(warnings.empty() == (*each[1] == '\0'));
+  }
 }
 
 struct Case {
@@ -119,17 +145,39 @@ TEST_CASE("mistakes get a message that says what to type") {
                 {"x − 1", "plain minus"},
                 {"mix(#f00, #00f, u)", "in quotes: \"#f00\""},
                 {"a = #8a8178\nb = 1", ":1:5:"},
-                {"x * 0,5", "decimal point"},
-                {"perlin(freq=0,5)", "decimal point"},
-                {"clamp(x, 0,5)", "decimal point"},
-                {"mix(x,y,0,5)", "decimal point"},
-                {"profile([0, 0,5, 1])", "decimal point"},
-                {"param a = 1,5", "decimal point"},
                 {"x ** 2", "type ^"},
                 {"2x", "type *"},
                 {"0 < x < 1", "do not chain"},
                 {"a = x\n  + y\na", "end of the line above"},
                 {"x |> abs() + 1", "in brackets"}});
+}
+
+TEST_CASE("a decimal comma is refused or pointed out, and other commas need no space") {
+  for (const char* text : {"x * 0,5", "perlin(freq=0,5)", "mix(x,y,0,5)", "param a = 1,5",
+                           "max(x, 0,5)", "x |> min(0,5)", "translate(x,0,05)", "rotate(x, 22,5)",
+                           "perlin(2,5)", "ramp(x, [[0,5, 1], [1, 0]])"}) {
+    INFO(text);
+    CHECK_THAT(error_from([&] { bake(text); }), has("decimal point"));
+  }
+  CHECK_THAT(error_from([] { bake("remap(x,0,1,0,10)"); }), has("0..1") && !has("decimal"));
+  check_values({{"clamp(x, 0,1)", 1},
+                {"clamp(x, lo=2.5, hi=3)", 2.5},
+                {"clamp(-x, lo=0.5)", 0.5},
+                {"profile([0,1, 2,3])", 2},
+                {"translate(x + y, 1,3)", 1},
+                {"min(3,1,2)", 1}});
+  check_warnings({{"clamp(x, 0,1)", ""},
+                  {"x |> clamp(0,1)", ""},
+                  {"translate(x,1,2)", ""},
+                  {"rgb(1,0,0, u)", ""},
+                  {"a1 = u; max(a1,0, v)", ""},
+                  {"profile([0,1,2,3])", ""},
+                  {"warp(u, by=[1,0], amount=0.1)", ""},
+                  {"profile([0,1, 2,3])", "read as two numbers"},
+                  {"translate(x, 0,5)", "read as two numbers"},
+                  {"x |> smin(0,5)", "read as two numbers"},
+                  {"min(x,1,5)", "read as two numbers"}});
+  CHECK_THAT(warnings_of("param p = [1]; profile(p)", {{"p", "[0,5, 1]"}}), has("two numbers"));
 }
 
 TEST_CASE("what has no meaning is refused, used or not") {
@@ -146,6 +194,18 @@ TEST_CASE("what has no meaning is refused, used or not") {
                 {"perlin(freq=0)", "above 0"},
                 {"perlin(freq=x)", "a constant"},
                 {"fbm(perlin(), octaves=2.5)", "whole number"},
+                {"fbm(perlin(), antialias=true)", "not a switch"},
+                {"param on = true; ridged(perlin(), antialias=on)", "not a switch"},
+                {"perlin(seed=9007199254740993 + 0)", "whole number"},
+                {"clamp(x, 1)", "needs `hi`"},
+                {"clamp(x, 1, 0)", "`lo` is above `hi`"},
+                {"select(x, 1, 0, range=1..0)", "lower end first"},
+                {"select(x, 1, 0, range=0..1, falloff=-1)", "a number from 0,"},
+                {"blend(x, y, opacity=50)", "from 0 to 1"},
+                {"out a = x; out a", "an output already"},
+                {"out a", "unknown name"},
+                {"param f = 0 in 1..8; perlin(freq=f)", "not in 1..8"},
+                {"scale(u, 1e-320)", "at pixel (0, 0)"},
                 {"param a = x; a", "a constant"},
                 {"\"#fff\" + pack(1, 2)", "cannot combine"},
                 {"pack(1, 2).b", "no `.b`"},
@@ -175,6 +235,103 @@ TEST_CASE("a param is set within its type and range") {
                                                          {"m", "f3", "not in ["},
                                                          {"d", "1", "no param `d`"}}) {
     CHECK_THAT(error_from([&] { with(bad[0], bad[1]); }), has(bad[2]));
+  }
+}
+
+TEST_CASE("a list or a range that is set without its marks is shown with them") {
+  const auto error_of = [](const char* name) {
+    return error_from([&] {
+      warnings_of("param p = [1, 2]; param r = 0..1; remap(profile(p), r)", {{name, "1,2"}});
+    });
+  };
+  CHECK_THAT(error_of("p"), has("takes a list, such as [1, 2]"));
+  CHECK_THAT(error_of("r"), has("takes a range, such as 0..1"));
+}
+
+TEST_CASE("a param that changes nothing gets a warning") {
+  check_warnings({{"param a = 1; u", "nothing reads param `a`"},
+                  {"param a = 1; out h(range=0..a) = u", ""},
+                  {"use \"marble\"; param veins = 3; u", "hides the param of <marble>"},
+                  {"use \"marble\"; veins = 3; u", "--set veins="},
+                  {"use \"marble\"; stone = 3; u", "hides the value of <marble>"},
+                  {"use \"marble\"; param veins = 3; u * veins", ""},
+                  {"use \"marble\"; u", ""}});
+}
+
+TEST_CASE("a range may name a value that comes from its own, in any order") {
+  check_values(
+      {{"param a = 1 in 0..b; b = 2 * a; b", 2}, {"b = 2 * a; param a = 1 in 0..b; b", 2}});
+}
+
+TEST_CASE("`out NAME` passes a value on, with its range") {
+  const TempFolder folder;
+  const auto bake_height = [&](Preset preset) {
+    preset.set_canvas("size", "32").set_canvas("wrap", "xy");
+    const Report report = preset.bake_files({.path = folder.path(), .format = "r16"});
+    const auto height = std::ranges::find(report.files, "height", &FileReport::name);
+    REQUIRE(height != report.files.end());
+    return std::tuple(height->range, height->min, height->max);
+  };
+  CHECK((bake_height(Preset::from_text("use \"marble\"; out height")) ==
+         bake_height(Preset::built_in("marble"))));
+  folder.write("base.kiln", "top = 5; out height(range=0..top) = 4 + sin(tau * u)");
+  const auto range_of = [&](const std::string& line) {
+    return *std::get<0>(
+        bake_height(Preset::from_file(folder.write("a.kiln", "use \"base.kiln\"\n" + line))));
+  };
+  CHECK(range_of("out height") == std::array{0.0, 5.0});
+  CHECK(range_of("out height(range=3..6)") == std::array{3.0, 6.0});
+  CHECK_THAT(error_from([&] { range_of("out height = height"); }), has("`out height` with no `=`"));
+  check_errors({{"use \"marble\"; out height = height", "`out height` with no `=`"}});
+  check_values({{"out b; b = x + y", 5}});
+}
+
+TEST_CASE("a lattice that must shrink to half its size or less to tile gets a warning") {
+  check_warnings({{"canvas wrap=xy; perlin(freq=0.2)", "5 times finer along x"},
+                  {"canvas wrap=xy; fbm(value(freq=0.5))", "from 0.5 to 1"},
+                  {"canvas wrap=xy size=64x4; worley()", "4 times finer along y"},
+                  {"canvas wrap=xy; simplex() |> scale(100)", "times finer"},
+                  {"canvas wrap=x; profile([0, 1, 3])", "3 times finer"},
+                  {"canvas wrap=xy; checker(freq=0.8)", "2.5 times finer"},
+                  {"canvas wrap=xy; stripes(freq=0.25)", "4 times finer"},
+                  {"canvas wrap=xy; bricks(columns=0.25, rows=4)", "4 times finer"},
+                  {"canvas wrap=xy; fbm(simplex(freq=1.3), lacunarity=2.1, antialias=0)", ""},
+                  {"canvas wrap=xy; stripes(freq=3, angle=2)", ""},
+                  {"canvas wrap=xy size=64x1; perlin()", ""},
+                  {"canvas wrap=x size=64x4; perlin()", ""},
+                  {"perlin(freq=0.2)", ""}});
+}
+
+TEST_CASE("a flat output gets a warning that names its own cause") {
+  for (const char* flat :
+       {"perlin(freq=32)", "perlin(freq=32, dims=1)", "perlin(freq=32, dims=4)",
+        "improved_perlin(freq=32)", "worley(freq=16, jitter=0)", "checker(freq=32)",
+        "stripes(freq=16)", "bricks(16, 16, offset=0)", "profile([0, 1], freq=32)",
+        "fbm(perlin(freq=32), antialias=0, decorrelate=false)"}) {
+    INFO(flat);
+    CHECK_THAT(warnings_of(fmt::format("out a = simplex(); out b = {}", flat)),
+               has("`b` is constant") && has("falls on the lattice") && !has("simplex"));
+  }
+  const std::string others = "out a = u + perlin(freq=32) + fbm(perlin(freq=99))\n";
+  CHECK_THAT(warnings_of(others + "out b = u > 2"), has("look for a clamp"));
+  CHECK(warnings_of(others + "out b = 0").empty());
+  CHECK_THAT(warnings_of("out a = u; out b = fbm(perlin(freq=99))"), has("too fine"));
+}
+
+TEST_CASE("a long chain needs few registers, whichever side the earlier line is on") {
+  for (const char* step :
+       {"mix(a{1}, perlin(seed={0}), 0.1)", "0.1 * perlin(seed={0}) + 0.9 * a{1}",
+        "select(perlin(seed={0}) > 0, u, a{1})", "max(perlin(seed={0}), v, a{1})",
+        "blend(perlin(seed={0}), a{1})", "ramp(perlin(seed={0}), [u, a{1}])"}) {
+    std::string text = "a0 = u\n";
+    for (int i = 1; i <= 1000; ++i) {
+      text += fmt::format(fmt::runtime("a{0} = " + std::string(step) + "\n"), i, i - 1);
+    }
+    Source source;
+    source.load_text(text + "a1000", "<text>");
+    Baker baker(source.graph(), {});
+    INFO(step);
+    CHECK(make_tape(baker.lower(source.graph().outputs[0]).channels).registers.size() < 80);
   }
 }
 

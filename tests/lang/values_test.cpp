@@ -50,8 +50,26 @@ TEST_CASE("shaping functions follow their formulas") {
     check("fract(x)", x - std::floor(x));
     check("ramp(x, [[0, 1], [0.4, 3], [0.4, 5], [1, 2]])",
           x < 0.4 ? 1 + 2 * saturate(x / 0.4) : 5 - 3 * saturate((x - 0.4) / 0.6));
-    check("ramp(x, [0, 2], interp=\"smooth\")", 2 * ease(x));
+    check("ramp(x, [0, 2], interp=\"smoothstep\")", 2 * ease(x));
   }
+}
+
+TEST_CASE("round, ceil, sign and tan are right for constants, coordinates and floats") {
+  for (const float x :
+       {-2.5F, -1.25F, -0.5F, -1e-10F, 0.0F, 0.49999997F, 0.5F, 1.0F, 2.5F, 8388609.0F}) {
+    const double exact = x;
+    for (const std::string& given :
+         {fmt::format("{}", exact), std::string("x"), std::string("max(x, -9)")}) {
+      const auto check = [&](const char* name, double expected) {
+        check_at(exact, 0, fmt::format("{}({})", name, given), {expected});
+      };
+      check("round", std::floor(exact + 0.5));
+      check("ceil", std::ceil(exact));
+      check("sign", x == 0 ? 0 : std::copysign(1, exact));
+      if (x < 100) check("tan", std::tan(exact));
+    }
+  }
+  CHECK(bake("round(4 * u) - ceil(4 * u)", {{"size", "8"}, {"wrap", "x"}}).at(0, 0) == -1);
 }
 
 TEST_CASE("colours are linear inside, and have members") {

@@ -112,6 +112,22 @@ TEST_CASE("a stated range is never passed, and a noise comes near both its ends"
   }
 }
 
+TEST_CASE("ids and shares fill 0 to 1, and improved_perlin keeps to its own peak") {
+  const auto extremes = [](const std::string& text) {
+    const Image image = bake(scattered(text), {{"size", "1000"}});
+    const auto [least, most] = std::minmax_element(image.samples.begin(), image.samples.end());
+    return std::pair(*least, *most);
+  };
+  for (const Variant& variant : variants()) {
+    if (!variant.says("\"id\"") && !variant.says("\"u\"") && !variant.says("\"v\"")) continue;
+    INFO(variant.call(161.8));
+    const auto [least, most] = extremes(variant.call(161.8));
+    CHECK((least >= 0 && least < 0.01 && most > 0.99 && most <= 1));
+  }
+  const auto [least, most] = extremes("improved_perlin(1618.03)");
+  CHECK((least >= -1.0364 && least < -0.9 && most > 0.9 && most <= 1.0364));
+}
+
 TEST_CASE("steps shrink with the zoom, across 0 and -1 as elsewhere") {
   for (const Variant& variant : variants()) {
     if (variant.jumps() || (variant.says("derivative") && variant.says("linear"))) continue;
@@ -171,6 +187,18 @@ TEST_CASE("slopes far from the origin, and on its negative side, are like those 
                bake("x", {{"size", "4"}}, {Rect{1LL << 47, 0, 4, 4}});
              }),
              has("2^46 pixels"));
+}
+
+TEST_CASE("a warp is as fine 10^9 cells out as near the origin") {
+  for (const char* warp : {"warp", "fractal_warp"}) {
+    const auto steps_at = [&](const char* origin) {
+      return steps_of(bake(fmt::format("{}(perlin(1), by=simplex(1), amount=0.3)", warp),
+                           {{"size", "40000x1"}, {"extent", "400"}, {"origin", origin}}));
+    };
+    const std::vector<float> far = steps_at("-1e9,1000000000.3");
+    CHECK(mean_of(far) == Approx(mean_of(steps_at("0,0.3"))).epsilon(0.25));
+    CHECK(std::count(far.begin(), far.end(), 0) < 40);
+  }
 }
 
 TEST_CASE("a window 10^9 cells out matches the formula") {
@@ -242,6 +270,26 @@ TEST_CASE("every seed gives an unrelated picture, and not a shifted one") {
     std::sort(pairs.begin(), pairs.end());
     INFO(variant.call(32));
     CHECK(pairs.end() - std::unique(pairs.begin(), pairs.end()) < 30);
+  }
+}
+
+TEST_CASE("so does every seed of a warp, of reseed and of an erosion") {
+  for (const char* text : {"warp(x, by=perlin(47.3)) - x", "fractal_warp(x, by=perlin(47.3)) - x",
+                           "keep_seed(perlin(47.3))", "reseed(perlin(47.3), {})",
+                           "erode(u + v, 64, seed={}) - (u + v)"}) {
+    const bool on_node = std::string_view(text).find("{}") != std::string_view::npos;
+    std::vector<Image> images;
+    for (const char* seed : {"0", "1", "256", "4294967296", "18446744073709551615"}) {
+      images.push_back(bake(fmt::format(fmt::runtime(text), seed),
+                            {{"size", "64"}, {"seed", on_node ? "0" : seed}}));
+      for (std::size_t i = 0; i + 1 < images.size(); ++i) {
+        CAPTURE(text, seed, i);
+        // Erosions of one slope share their broad shape, and differ in where the gullies run.
+        const bool eroded = std::string_view(text).starts_with("erode");
+        CHECK(std::abs(correlation(images[i].samples, images.back().samples)) <
+              (eroded ? 0.9 : 0.15));
+      }
+    }
   }
 }
 
@@ -325,6 +373,18 @@ TEST_CASE("every node's example tiles or is refused") {
   CHECK(tiled > 150);
 }
 
+TEST_CASE("at the border, every surface node gives what it does inside a larger window") {
+  for (const Node& node : built_in_nodes().nodes()) {
+    if (node.family != "Surface" && node.name != "blur") continue;
+    for (const char* grid : {"center", "vertex"}) {
+      const Settings canvas = {{"size", "33"}, {"grid", grid}};
+      const Image larger = bake(node.example, canvas, {Rect{-5, -5, 43, 43}});
+      CAPTURE(node.name, grid);
+      CHECK(same_bits(bake(node.example, canvas), crop(larger, {5, 5, 33, 33})));
+    }
+  }
+}
+
 TEST_CASE("every noise tiles at any frequency, warped and lit, unless its lattice cannot") {
   for (const Variant& variant : variants()) {
     const bool radial = parameter_of(*variant.node, "center") != nullptr;
@@ -353,12 +413,12 @@ TEST_CASE("every noise tiles at any frequency, warped and lit, unless its lattic
 
 TEST_CASE("the seam has the steps and the contrast of the interior") {
   for (const Variant& variant : variants()) {
-    if (!variant.plain || !variant.is("Noise") || variant.dims == 1) continue;
+    if (!variant.plain || variant.dims == 1) continue;
     if (parameter_of(*variant.node, "seed") == nullptr) continue;
     if (variant.says("improved_perlin") || variant.says("simplexdims=4")) continue;
     // A tall strip through 3,000 cells. The zigzag spreads the seam over every part of a cell.
     const std::string text =
-        variant.call(5.6) +
+        variant.call(5.6, variant.is("Fractal") ? "octaves=2," : "") +
         " |> warp(by=[at(profile([0, 1], 0.37, \"linear\"), x=y), 0], amount=1)";
     INFO(text);
     const Image image =
