@@ -161,6 +161,7 @@ class FileBake {
         if (!from) from = std::move(one);
       }
       level = planned.mip;
+      if (level == 0) from->baked_by = &whole;
       write(engine, *from, planned);
     }
   }

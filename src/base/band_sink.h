@@ -1,9 +1,9 @@
 // Where baked pixels go. The engine evaluates tiles of floats, and a sink takes them in three
 // steps:
 //
-//   pack    a tile of floats -> rows of stored samples     on any thread, while the tile is in
-//   cache encode  a band of rows   -> bytes                      on any thread write   those bytes
-//   -> the destination            one band at a time, top to bottom
+//   pack    a tile of floats -> rows of stored samples   on any thread, while the tile is in cache
+//   encode  a band of rows   -> bytes                    on any thread
+//   write   those bytes      -> the destination          one band at a time, top to bottom
 //
 // A sink always sees one 2D picture: a volume arrives as its slices stacked, or side by side.
 #pragma once
@@ -44,6 +44,8 @@ struct FloatTile {
   std::int64_t x = 0;  ///< The canvas index of the first pixel, which seeds the dither.
   std::int64_t y = 0;
   std::int64_t z = 0;
+  /// The pixels after which x, y and z repeat, and the dither with them; 0 where they do not wrap.
+  std::array<std::int64_t, 3> periods{};
 };
 
 /// Whole packed rows, with no gaps between them.

@@ -56,6 +56,17 @@ std::vector<OutputSummary> empty_summaries(const Pass& pass) {
   return {pass.outputs.size(), empty};
 }
 
+FloatTile place_on_canvas(const Pass& pass, const Rect& tile, std::int64_t slice) {
+  const Pass& first = pass.baked_by != nullptr ? *pass.baked_by : pass;
+  const auto period = [](const GridAxis& axis) { return axis.wraps ? axis.across : 0; };
+  return {.width = tile.width,
+          .height = tile.height,
+          .x = tile.x - pass.window.x + first.window.x,
+          .y = tile.y - pass.window.y + first.window.y,
+          .z = slice,
+          .periods = {period(first.grid.x), period(first.grid.y), period(first.grid.z)}};
+}
+
 /// What one thread owns.
 class Worker {
  public:
@@ -142,7 +153,7 @@ class Worker {
     for (std::size_t i = 0; i < pass_.outputs.size(); ++i) {
       const PassOutput& output = pass_.outputs[i];
       if (output.unit_length) sampler_.restore_unit_length(next + output.channels.size() - 3, tile);
-      FloatTile floats{{}, tile.width, tile.height, tile.x, tile.y, slice};
+      FloatTile floats = place_on_canvas(pass_, tile, slice);
       OutputSummary summary;
       for (std::size_t c = 0; c < output.channels.size(); ++c) {
         floats.channels[c] = results[next++];

@@ -1,5 +1,6 @@
 #include "formats/packer.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -70,6 +71,40 @@ ChannelRule rule_for(const ImageSpec& spec, int channel) {
   return rule;
 }
 
+/// Pixels along one axis that lie in one period, and the first one's index in it.
+struct Stretch {
+  std::int64_t first = 0;
+  int count = 0;
+};
+
+Stretch stretch_from(std::int64_t index, int most, std::int64_t period) {
+  if (period == 0) return {index, most};
+  const std::int64_t first = (index % period + period) % period;
+  return {first, static_cast<int>(std::min<std::int64_t>(most, period - first))};
+}
+
+/// The part of `tile` from its pixel (x, y) to the next seams, moved into the first period.
+FloatTile piece_from(const FloatTile& tile, int x, int y, std::array<Plane, 4>& copies) {
+  const Stretch across = stretch_from(tile.x + x, tile.width - x, tile.periods[0]);
+  const Stretch down = stretch_from(tile.y + y, tile.height - y, tile.periods[1]);
+  FloatTile piece{.width = across.count,
+                  .height = down.count,
+                  .x = across.first,
+                  .y = down.first,
+                  .z = stretch_from(tile.z, 1, tile.periods[2]).first};
+  for (std::size_t c = 0; c < copies.size() && tile.channels[c].origin != nullptr; ++c) {
+    piece.channels[c] = tile.channels[c].moved(x, y);
+    if (x % kRowPadding == 0) continue;
+    // From here, whole vectors would reach past the tile's padding.
+    copies[c] = Plane(padded_width(piece.width), piece.height);
+    for (int row = 0; row < piece.height; ++row) {
+      std::copy_n(piece.channels[c].row(row), piece.width, copies[c].row(row));
+    }
+    piece.channels[c] = {copies[c].row(0), copies[c].width};
+  }
+  return piece;
+}
+
 }  // namespace
 
 Packer::Packer(const ImageSpec& spec) : simd_(spec.simd) {
@@ -82,6 +117,23 @@ Packer::Packer(const ImageSpec& spec) : simd_(spec.simd) {
     static const SrgbTable table = make_srgb_table();
     packing_.srgb_table = &table;
   }
+}
+
+std::int64_t Packer::pack(const FloatTile& tile, std::uint8_t* rows,
+                          std::ptrdiff_t row_bytes) const {
+  if (!packing_.dither) return pack_tile(simd_, packing_, tile, rows, row_bytes);
+  // The kernel's dither follows the index without end, so it is given one period at a time.
+  std::array<Plane, 4> copies;
+  std::int64_t clipped = 0;
+  FloatTile piece;
+  for (int y = 0; y < tile.height; y += piece.height) {
+    for (int x = 0; x < tile.width; x += piece.width) {
+      piece = piece_from(tile, x, y, copies);
+      clipped +=
+          pack_tile(simd_, packing_, piece, rows + y * row_bytes + x * pixel_bytes(), row_bytes);
+    }
+  }
+  return clipped;
 }
 
 }  // namespace texkiln

@@ -1,5 +1,5 @@
 find_package(DevIL REQUIRED)
 texkiln_tests(writers
   SOURCES output_file_test.cpp packer_test.cpp png_writer_test.cpp writer_test.cpp
-  LIBRARIES texkiln_formats DevIL::IL nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::stb
-            PNG::PNG TIFF::TIFF ZLIB::ZLIB)
+  LIBRARIES test_shell texkiln_formats DevIL::IL nlohmann_json::nlohmann_json OpenEXR::OpenEXR
+            PkgConfig::stb PNG::PNG TIFF::TIFF ZLIB::ZLIB)

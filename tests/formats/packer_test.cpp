@@ -6,6 +6,7 @@
 
 #include "formats/written_picture.h"
 #include "support/catch.h"
+#include "support/shell.h"
 
 namespace texkiln::test {
 namespace {
@@ -164,6 +165,30 @@ TEST_CASE("dither is unbiased and keeps exact levels") {
   }
   // Within half a level of the range is not clipped, wherever dither pushes it.
   CHECK(std::ranges::min(dithered([&](int, int) { return max + 0.4; })) == max);
+}
+
+TEST_CASE("dither follows the place on the canvas, and repeats where that wraps") {
+  const Shell shell;
+  const auto bake = [&](const std::string& flags) {
+    shell.output_of(
+        "texkiln bake -e 'out a = 0.5 + 0.3 * perlin()' --size 22x14x6 --grid vertex --wrap xyz "
+        "--dither " +
+        flags);
+    return shell.read("a0.r8");
+  };
+  const std::string period = bake("--window 0,0,21,13 -o a0.r8");
+  std::string repeated;
+  for (int z = 0; z < 6; ++z) {
+    for (int y = -5; y < 30; ++y) {
+      for (int x = -30; x < 50; ++x) {
+        repeated += period.at((z % 5 * 13 + (y + 13) % 13) * 21 + (x + 42) % 21);
+      }
+    }
+  }
+  for (const char* flags : {"-o a0.r8", "--block 17 -o a0.r8", "--mips -o 'a{mip}.r8'"}) {
+    CAPTURE(flags);
+    CHECK((bake(std::string("--window -30,-5,80,35 ") + flags) == repeated));
+  }
 }
 
 TEST_CASE("samples and clip counts depend on neither tiling nor target") {
