@@ -168,8 +168,8 @@ std::vector<Pass> find_passes(const Plane& height, const TerrainGrid& grid, cons
     }
   };
 
-  // Only the lowest pass between two basins matters. A small cache of the pairs
-  // met lately drops most of the others.
+  // Only the lowest pass between two basins matters. A small cache of the pairs met lately drops
+  // most of the others.
   std::vector<Pass> passes;
   constexpr std::uint32_t kSlots = 1 << 14;
   struct Slot {

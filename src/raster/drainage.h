@@ -27,10 +27,10 @@ struct Routing {
 
 /// Routes water over `height` into `drainage`, whose memory is used again.
 ///
-/// Outlets are the sea and the cells on an edge that does not wrap; if
-/// there are none, the lowest cell is the outlet. A receiver is drawn from the lower neighbours,
-/// favouring the steep ones, since always taking the steepest rules lines along the grid. Water in
-/// a pit climbs to the lowest pass by the way that it would have run down from there.
+/// Outlets are the sea and the cells on an edge that does not wrap; if there are none, the lowest
+/// cell is the outlet. A receiver is drawn from the lower neighbours, favouring the steep ones,
+/// since always taking the steepest rules lines along the grid. Water in a pit climbs to the lowest
+/// pass by the way that it would have run down from there.
 void route_water(const Plane& height, const Routing& routing, int threads, Drainage& drainage);
 
 /// For each cell, how many cells drain through it, itself included.

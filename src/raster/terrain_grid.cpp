@@ -8,10 +8,6 @@
 namespace texkiln {
 
 HeightRange checked_range(const Plane& height, std::string_view simulation) {
-  if (height.values.size() > 1U << 29) {
-    throw bad_input("{} cannot simulate {}x{} cells; lower its resolution", simulation,
-                    height.width, height.height);
-  }
   HeightRange range{height.values.front(), height.values.front()};
   for (int y = 0; y < height.height; ++y) {
     for (int x = 0; x < height.width; ++x) {

@@ -12,7 +12,7 @@
 namespace texkiln {
 
 /// Cell sizes are above 0 and in the units of the heights. On a wrapped axis the plane holds
-/// exactly one period. Planes are at least 2×2.
+/// exactly one period. Planes are at least 2×2, and have at most 2^28 cells, which an int counts.
 struct TerrainGrid {
   double cell_width = 1;
   double cell_height = 1;
@@ -26,7 +26,7 @@ struct HeightRange {
 };
 
 /// The lowest and highest of `height`. Throws an error that names the `simulation` if a height is
-/// not finite or there are more than 2^29 cells.
+/// not finite.
 HeightRange checked_range(const Plane& height, std::string_view simulation);
 
 /// `height` on a scale where the highest ground is 1, and 0 is the sea or else the lowest ground.
