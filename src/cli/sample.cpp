@@ -1,6 +1,7 @@
 // texkiln sample
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cmath>
 #include <iterator>
@@ -98,7 +99,7 @@ void answer_standard_input(PointSampler& sampler) {
     }
     std::vector<std::string_view> lines = split(pending, "\n");
     const std::string unfinished(lines.back());
-    if (unfinished.size() > kLongestLine)
+    if (std::ranges::max(lines, {}, std::ranges::size).size() > kLongestLine)
       throw bad_input("a line of standard input is longer than {} bytes, the limit", kLongestLine);
     lines.pop_back();
     try {

@@ -8,10 +8,13 @@
 namespace texkiln::test {
 namespace {
 
+Outcome run_capped(const Shell& shell, const std::string& command, const std::string& input = "") {
+  return shell.run((kSanitized ? "" : "ulimit -v 2097152 -t 5; ") + command, input);
+}
+
 Outcome bake_capped(const Shell& shell, const std::string& preset, const std::string& flags = "") {
   shell.write("p.kiln", preset);
-  return shell.run(fmt::format("{}texkiln bake p.kiln --size 16 --threads 1 -o out/ {}",
-                               kSanitized ? "" : "ulimit -v 2097152 -t 5; ", flags));
+  return run_capped(shell, "texkiln bake p.kiln --size 16 --threads 1 -o out/ " + flags);
 }
 
 void check_refused(const std::string& preset, const std::string& flags, const char* cause,
@@ -45,6 +48,7 @@ TEST_CASE("the text of a preset is limited") {
   check_refused(chain(21000, "[a{1}, a{1}]"), "", "deeper than 20000");
   check_refused("fn f(" + repeat(65, "a{0},") + ") = 1", "", "more than 64 parameters");
   check_refused("ramp(u, [" + repeat(4097, "{0}, ") + "])", "", "more than 4096 items");
+  check_refused("profile([" + repeat(65537, "0,") + "])", "", "1 to 65536");
   check_refused(repeat(20000, "assert 0 > {0}\n") + "u", "", "19980 more", Shell(), 1);
 
   const Shell shell;
@@ -71,12 +75,14 @@ TEST_CASE("what multiplies is limited") {
   check_refused(chain(300, "slope(a{1})"), "", "256 pixels");
 }
 
-TEST_CASE("canvases, batches and images are limited") {
+TEST_CASE("canvases and batches are limited") {
   check_refused("u", "--size 1048577", "1 to 1048576");
   check_refused("u", "--size 300000", "2^36");
   check_refused("u", "--extent 1e13", "1e12");
   check_refused("u", "--window 9223372036854775807,0,2,2", "2^46");
   check_refused("perlin(freq=1e13)", "", "1e12 cells");
+  check_refused("scale(perlin(freq=1e20), 0.9e-10)", "", "1e30");
+  check_refused("perlin(freq=2^28 + 1)", "--wrap x", "2^28 cells");
   check_refused("u", "--seeds 0..18446744073709551615", "1048576 files");
   check_refused("u", "--size 2048 --tiles 2048x2048", "1048576 tiles");
   check_refused("u", "--samples 17", "1 to 16");
@@ -84,10 +90,32 @@ TEST_CASE("canvases, batches and images are limited") {
   check_refused("u", "--block 4097", "1 to 4096");
   check_refused("blur(u, 2)", "", "size of the canvas");
   check_refused("erode(u, resolution=16385)", "", "2 to 16384");
+  check_refused("erode(u, resolution=16384)", "--size 16384x16385", "2^28");
+}
 
+TEST_CASE("images and lines of input are limited") {
   const Shell shell;
   CHECK(shell.run("truncate -s 1600000000 big.r8").status == 0);
   check_refused("image(\"big.r8\", size=[40000, 40000])", "", "the limit is 1073741824", shell);
+  check_refused("image(\"big.r8\", size=[1048577, 1])", "", "1 to 1048576", shell);
+  shell.write("wide.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 4194305\n....");
+  check_refused("image(\"wide.hdr\")", "", "1 to 4194304", shell);
+  shell.output_of("yes 0 | head -n 4194305 >tall.csv; truncate -s 134217729 long.csv");
+  check_refused("image(\"tall.csv\")", "", "1 to 4194304", shell);
+  check_refused("image(\"long.csv\")", "", "128 MiB", shell);
+  // Within that limit, but its fields would not fit in memory.
+  shell.output_of("(echo 1; head -c 68000000 /dev/zero | tr '\\0' ,) >commas.csv");
+  check_refused("image(\"commas.csv\")", "", "line 2 has 68000000 columns", shell);
+
+  for (const char* ending : {"", "\n", "\r\n"}) {
+    const auto sample = [&](std::size_t bytes) {
+      return run_capped(shell, "texkiln sample -e x", std::string(bytes - 1, '0') + "7" + ending);
+    };
+    CHECK(sample(4096).out == "7\n");
+    const Outcome outcome = sample(4097);
+    CHECK(outcome.status == 2);
+    CHECK_THAT(outcome.err, has("4096 bytes"));
+  }
 }
 
 TEST_CASE("a job that cannot fit in memory is refused with the amount") {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <limits>
 
 #include "base/error.h"
 #include "base/number.h"
@@ -18,7 +17,7 @@ std::optional<float> parse_sample(std::string_view text) {
   if (text.size() > 2 && text.front() == '"' && text.back() == '"') {
     text = trim(text.substr(1, text.size() - 2));
   }
-  if (text.starts_with('+')) text.remove_prefix(1);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   float value = 0;
   const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error == std::errc() && stop == text.data() + text.size()) return value;
@@ -38,10 +37,11 @@ class CsvRows final : public RowSource {
     const int start = head == "\xEF\xBB\xBF" ? 3 : 0;
     restart(start);
     if (!next_line()) throw file_.error("it holds no numbers");
-    if (line_.find_first_of(";\t") != std::string::npos && !parse_sample(split(line_, ",")[0])) {
+    const std::string_view first = std::string_view(line_).substr(0, line_.find(','));
+    if (line_.find_first_of(";\t") != std::string::npos && !parse_sample(first)) {
       throw separator_error();
     }
-    const std::int64_t columns = std::ranges::count(line_, ',') + 1;
+    const std::int64_t columns = count_columns();
     if (columns % channels != 0) {
       throw file_.error(
           fmt::format("its {} columns are not pixels of {} channels", columns, channels));
@@ -64,11 +64,12 @@ class CsvRows final : public RowSource {
   void read_row(std::span<double> row) override {
     if (!next_line()) throw file_.truncated();
     if (line_.find(';') != std::string::npos) throw separator_error();
-    const std::vector<std::string_view> fields = split(line_, ",");
-    if (fields.size() != row.size()) {
+    // Counted first, since the fields of an overlong line would take 16 times its memory.
+    if (const std::int64_t columns = count_columns(); columns != std::ssize(row)) {
       throw file_.error(fmt::format("line {} has {} columns, but the first has {}", line_number_,
-                                    fields.size(), row.size()));
+                                    columns, row.size()));
     }
+    const std::vector<std::string_view> fields = split(line_, ",");
     for (std::size_t i = 0; i < row.size(); ++i) {
       const std::optional<float> value = parse_sample(fields[i]);
       if (!value) {
@@ -87,6 +88,8 @@ class CsvRows final : public RowSource {
     return file_.error("it has semicolons or tabs between columns; use commas and decimal points");
   }
 
+  [[nodiscard]] std::int64_t count_columns() const { return std::ranges::count(line_, ',') + 1; }
+
   void restart(int offset) {
     file_.seek(offset);
     unread_ = {};
@@ -95,8 +98,13 @@ class CsvRows final : public RowSource {
   }
 
   bool refill() {
-    if (unread_.empty()) unread_ = {chunk_.data(), file_.read_some(chunk_.data(), chunk_.size())};
-    return !unread_.empty();
+    if (!unread_.empty()) return true;
+    // By the file's size, so that a read that fails is not taken for the end of the text.
+    const std::size_t count =
+        std::min<std::uint64_t>(chunk_.size(), file_.size() - file_.position());
+    file_.read(chunk_.data(), count);
+    unread_ = {chunk_.data(), count};
+    return count > 0;
   }
 
   /// Puts the next line that is not blank in `line_`, without a last comma.
@@ -110,8 +118,9 @@ class CsvRows final : public RowSource {
         const auto* const end =
             std::ranges::find_if(unread_, [](char c) { return c == '\n' || c == '\r'; });
         line_.append(unread_.begin(), end);
-        if (line_.size() > kMaxLineBytes)
+        if (line_.size() > kMaxLineBytes) {
           throw file_.error("it has a line past the limit of 128 MiB");
+        }
         ended = end != unread_.end();
         after_return_ = ended && *end == '\r';
         unread_ = {ended ? end + 1 : end, unread_.end()};
