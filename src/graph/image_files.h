@@ -25,7 +25,7 @@ class ImageFiles {
   const ImageFile& get(const ImageRequest& request) {
     const std::string key =
         digest_of(request.path.native(), request.fill.has_value(), request.fill.value_or(0),
-                  request.raw_width, request.raw_height)
+                  request.raw_width, request.raw_height, request.raw_channels, request.raw_bits)
             .hex();
     if (const auto found = files_.find(key); found != files_.end()) return found->second;
     paths_.insert(request.path);

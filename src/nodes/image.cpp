@@ -20,6 +20,11 @@ const ImageFile& image_of(const Arguments& arguments) {
     request.raw_width = static_cast<int>(size[0]);
     request.raw_height = static_cast<int>(size[1]);
   }
+  if (arguments.has("channels")) request.raw_channels = arguments.whole("channels");
+  if (arguments.has("bits")) {
+    request.raw_bits = arguments.whole("bits");
+    if (request.raw_bits % 8 != 0) throw arguments.error("bits", "`bits` is 8 or 16");
+  }
   try {
     return arguments.images().get(request);
   } catch (const Error& error) {
@@ -63,7 +68,8 @@ Channels lower_image(const Site& site) {
   }
   if (site.call().type->pixel != PixelType::color) return channels;
   if (channels.size() == 2) channels.insert(channels.begin(), 2, Value(channels[0]));
-  for (int c = 0; image.pixels.integer && c < 3; ++c) channels[c] = srgb_to_linear(channels[c]);
+  for (int c = 0; image.pixels.srgb_encoded && c < 3; ++c)
+    channels[c] = srgb_to_linear(channels[c]);
   return channels;
 }
 
@@ -78,7 +84,8 @@ std::vector<Node> image_nodes() {
        .example = "image(\"mask.png\")",
        .parameters =
            {parameter("path", Takes::text,
-                      "Relative to the file that names it. PNG, EXR, TIFF, JPEG, TGA or raw."),
+                      "Relative to the file that names it. PNG, EXR, TIFF, DDS, JPEG, TGA, BMP, "
+                      "HDR, CSV or headerless."),
             parameter("data", Takes::flag, "Reads packed channels, with no sRGB decoding.")
                 .defaults_to(0),
             choice("filter", {"linear", "cubic", "nearest"},
@@ -87,7 +94,13 @@ std::vector<Node> image_nodes() {
                 .optional("they are an error"),
             parameter("size", Takes::reals, "[width, height] of a headerless file.")
                 .within(2, 2)
-                .optional("from the file")},
+                .optional("from the file"),
+            parameter("channels", Takes::whole, "Samples in a pixel of a headerless or CSV file.")
+                .within(1, 4)
+                .optional("from the file, or 1"),
+            parameter("bits", Takes::whole, "Bits in a sample of a .raw file: 8 or 16.")
+                .within(8, 16)
+                .optional("from the file, or 16")},
        .lower = lower_image,
        .type = type_of_image,
        .is_raster = true},

@@ -9,7 +9,7 @@
 #include "formats/read/open_image.h"
 #include "readers/foreign_files.h"
 #include "support/catch.h"
-#include "support/temp_folder.h"
+#include "support/shell.h"
 
 namespace texkiln::test {
 namespace {
@@ -164,6 +164,22 @@ TEST_CASE("TGA and BMP are exact, and JPEG and HDR are close") {
   CHECK(read_all(folder.write("B.TGA", bytes_of<std::uint8_t>(right_to_left))) == Samples{3, 2, 1});
 }
 
+TEST_CASE("a BMP that stb would misread is refused by its kind") {
+  const TempFolder folder;
+  const auto os2_bmp = [&](double bits, double palette_bytes) {
+    std::string bytes = "BM" + bytes_of<std::uint32_t>({0, 0, 26 + palette_bytes, 12}) +
+                        bytes_of<std::uint16_t>({2, 1, 1, bits}) +
+                        std::string(static_cast<int>(palette_bytes), 9);
+    return folder.write("a.bmp", bytes + bytes_of<std::uint8_t>({255, 2, 3, 4, 5, 6, 0, 0}));
+  };
+  CHECK(read_all(os2_bmp(24, 0)) == Samples{3, 2, 255, 6, 5, 4});
+  CHECK_THAT(refusal(os2_bmp(4, 48)), has("OS/2"));
+
+  write_with_stb(folder / "b.bmp", 3);
+  CHECK_THAT(refusal(folder.write("b.bmp", folder.read("b.bmp").replace(30, 1, "\1"))),
+             has("run-length"));
+}
+
 TEST_CASE("a headerless file has the size that it is given, or is a square") {
   const TempFolder folder;
   const Samples samples = {0x4D42, 1, 2, 65535};  // It begins like a BMP.
@@ -192,6 +208,7 @@ TEST_CASE("CSV is read however it was saved") {
                                     {"0,5;1,5", "semicolons"},
                                     {"1\t2", "tabs"},
                                     {"\xFF\xFE!", "UTF-16"},
+                                    {"+-1", "32-bit"},
                                     {"1e60", "32-bit"},
                                     {"\n \n", "no numbers"}}) {
     CHECK_THAT(refusal(folder.write("b.csv", text)), has(cause));
@@ -280,15 +297,57 @@ TEST_CASE("load_image scales unsigned samples and keeps the others") {
   write_png(folder / "a.png", {3, 16});
   const LoadedImage image = load_image({folder / "a.png"});
   REQUIRE(image.channels.size() == 3);
-  CHECK(image.integer);
+  CHECK(image.srgb_encoded);
   CHECK(image.channels[2].at(5, 7) ==
         static_cast<float>(pattern(3, 16)[(7 * kWidth + 5) * 3 + 2] / 65535));
   CHECK_THAT(error_from([&] { load_image({folder / "a.png", {}, 8, 8}); }), has("37x21, not 8x8"));
 
   const LoadedImage raw =
       load_image({folder.write("a.r32", bytes_of<float>({-3, 900.5})), {}, 1, 2});
-  CHECK_FALSE(raw.integer);
+  CHECK_FALSE(raw.srgb_encoded);
   CHECK(raw.channels.at(0).at(0, 1) == 900.5);
+}
+
+TEST_CASE("image() gives signed samples as stored, in a colour too") {
+  const Shell shell;
+  write_tiff(shell / "a.tif", {.channels = 3, .sample_format = 2, .photometric = 2},
+             Samples(std::size_t{3} * kWidth * kHeight, 900));
+  CHECK(shell.output_of(R"(texkiln bake -e 'image("a.tif")' --size 1 --format csv -o -)") ==
+        "900,900,900\n");
+}
+
+TEST_CASE("image() reads every headerless file that texkiln writes") {
+  const Shell shell;
+  const auto bake = [&](const std::string& text, const std::string& flags) {
+    return shell.run(fmt::format("texkiln bake -e 'out a = {}' --size 6x4 {}", text, flags));
+  };
+  for (const auto& [name, flags, more] : {std::tuple("r8", "", ""),
+                                          {"r16", "", ""},
+                                          {"r32", "", ""},
+                                          {"csv", "", ""},
+                                          {"raw", "", ""},
+                                          {"raw", "--bits 8", "bits=8,"}}) {
+    for (const auto& [source, shape] : {std::pair("u * v", ""),
+                                        {"pack(u, v)", "channels=2, data=true,"},
+                                        {"rgb(u, v, 0.5)", "channels=3,"}}) {
+      const std::string text = fmt::format(R"(image("a.{}", {}{}size=[6, 4]))", name, more, shape);
+      CAPTURE(text);
+      REQUIRE(bake(source, fmt::format("{} -o a.{}", flags, name)).status == 0);
+      CHECK(bake(text, fmt::format("{} --format {} -o -", flags, name)).out ==
+            shell.read(fmt::format("a.{}", name)));
+    }
+  }
+  write_png(shell / "a.png", {1, 16});
+  for (const auto& [text, cause] :
+       {std::pair(R"(image("a.r16", size=[6, 4]))", "channels and bits"),
+        {R"(image("a.csv", size=[6, 4]))", "check `size` and `channels`"},
+        {R"(image("a.r16", size=[6, 4], channels=3, bits=8))", "16-bit, not 8-bit"},
+        {R"(image("a.raw", size=[6, 4], bits=12))", "8 or 16"},
+        {R"(image("a.png") + image("a.png", channels=3))", "1 channel, not 3"}}) {
+    const Outcome outcome = bake(text, "-o b.png");
+    CHECK(outcome.status == 2);
+    CHECK_THAT(outcome.err, has(cause));
+  }
 }
 
 TEST_CASE("load_image reports a hole with its position, unless there is a fill") {

@@ -50,8 +50,8 @@ std::unique_ptr<RowSource> open_headerless(InputFile file, int bits, const ReadO
   const double pixels = static_cast<double>(file.size()) / pixel_bytes;
   const double side = std::round(std::sqrt(pixels));
   const bool square = side * side == pixels;
-  std::string hint = square ? fmt::format(", as {0:.0f}x{0:.0f} would be", side) : "";
-  if (!square && bits == 16) hint = " (8-bit samples need the extension .r8)";
+  const std::string hint = square ? fmt::format(", as {0:.0f}x{0:.0f} would be", side)
+                                  : "; check its channels and bits too";
 
   if (options.shape.width != 0) {
     info.width = file.checked_side(options.shape.width);

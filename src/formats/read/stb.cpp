@@ -94,19 +94,34 @@ class StbRows final : public RowSource {
   const std::byte* next_ = nullptr;
 };
 
+/// Checks that it is a TGA, and gives what is left to do: stb ignores the right-to-left flag.
+int tga_orientation(InputFile& file) {
+  constexpr std::size_t kHeaderBytes = 18;
+  const std::string header = file.head(kHeaderBytes);
+  if (header.size() < kHeaderBytes) throw file.truncated();
+  // Any other file that stb knows has a letter or digit where a TGA says if it has a palette.
+  if (header[1] != 0 && header[1] != 1) throw file.error("it is not a TGA image");
+  return (header[17] & 0x10) != 0 ? 2 : 1;
+}
+
+/// Refuses by name the kinds of BMP that stb gets wrong or calls unknown.
+void check_bmp(InputFile& file) {
+  const std::string header = file.head(31);
+  if (header.size() < 31) return;
+  const bool os2 = header[14] == 12;  // The length of BITMAPCOREHEADER.
+  // stb 2.27 leaves the last four colours of such a palette uninitialised.
+  if (os2 && header[24] != 24) throw file.error("it is an OS/2 BMP with a palette; save it as PNG");
+  if (!os2 && (header[30] == 1 || header[30] == 2)) {
+    throw file.error("it is a run-length BMP; save it uncompressed, or as PNG");
+  }
+}
+
 }  // namespace
 
 std::unique_ptr<RowSource> open_with_stb(InputFile file, const std::string& format) {
-  bool mirrored = false;
-  if (format == "TGA") {
-    constexpr std::size_t kHeaderBytes = 18;
-    const std::string header = file.head(kHeaderBytes);
-    if (header.size() < kHeaderBytes) throw file.truncated();
-    // Any other file that stb knows has a letter or digit where a TGA says if it has a palette.
-    if (header[1] != 0 && header[1] != 1) throw file.error("it is not a TGA image");
-    mirrored = (header[17] & 0x10) != 0;  // stb ignores this right-to-left flag.
-  }
-  return turn_upright(std::make_unique<StbRows>(file, format), mirrored ? 2 : 1, file.path());
+  if (format == "BMP") check_bmp(file);
+  const int orientation = format == "TGA" ? tga_orientation(file) : 1;
+  return turn_upright(std::make_unique<StbRows>(file, format), orientation, file.path());
 }
 
 }  // namespace texkiln
