@@ -30,7 +30,7 @@ run_in_bochs() {
   # process ends it panics, and then resets by a triple fault, which ends Bochs.
   cat >"$folder/disc/isolinux.cfg" <<END
 default /vmlinuz initrd=/initrd console=ttyS0,115200 quiet clearcpuid=xsaves,xsavec mitigations=off \
-cryptomgr.notests panic=1 reboot=t OMP_WAIT_POLICY=passive -- /file ${*:4}
+cryptomgr.notests panic=-1 reboot=t OMP_WAIT_POLICY=passive -- /file ${*:4}
 END
   genisoimage -quiet -o "$folder/disc.iso" -b isolinux.bin -no-emul-boot -boot-load-size 4 \
     -boot-info-table "$folder/disc"
