@@ -19,12 +19,12 @@ def picture_name:
   | [.name | scan("\\w+|.") | $words[.] // .] | join("_");
 
 def parameter_row:
-  "| `\(.name)` | \(.takes | prose) | \(.default // "" | prose) | \(.help | prose) |";
+  "| `\(.name)` | \(.takes | prose) | \(.default // "" | prose) | \(.description | prose) |";
 
 def node_entry:
   "### <a id=\"node-\(picture_name)\"></a>`\(.name)`", "",
   "`\(.signature)`", "",
-  (.help | prose), "",
+  (.description | prose), "",
   (select(.parameters | length > 0)
    | "| Parameter | Takes | Default | Meaning |", "|---|---|---|---|",
      (.parameters[] | parameter_row), ""),

@@ -9,6 +9,7 @@ add_executable(texkiln_cli
   explain.cpp
   help.cpp
   inspect.cpp
+  library_functions.cpp
   main.cpp
   nodes.cpp
   parse.cpp

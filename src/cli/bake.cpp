@@ -2,12 +2,13 @@
 #include "api/bake_files.h"
 #include "base/error.h"
 #include "cli/engine_flag.h"
-#include "cli/json.h"
 #include "cli/progress_bar.h"
 #include "cli/shared_flags.h"
+#include "cli/terminal.h"
 #include "formats/output_file.h"
 #include "tools/depfile.h"
 #include "tools/import_settings.h"
+#include "tools/report_json.h"
 #include "tools/side_file.h"
 
 namespace texkiln {
@@ -27,14 +28,12 @@ Json to_json(const FileReport& file) {
                {"tile", file.tile ? Json(*file.tile) : Json()},
                {"range", file.range ? Json(*file.range) : Json()},
                {"skipped", file.skipped}};
-  if (!file.skipped) {
-    json.update(Json{{"bytes", file.bytes},
-                     {"min", file.min},
-                     {"max", file.max},
-                     {"mean", file.mean},
-                     {"clipped", file.clipped},
-                     {"pixel_hash", file.pixel_hash}});
-  }
+  json.update(fields_or_nulls(!file.skipped, {{"bytes", file.bytes},
+                                              {"min", file.min},
+                                              {"max", file.max},
+                                              {"mean", file.mean},
+                                              {"clipped", file.clipped},
+                                              {"pixel_hash", file.pixel_hash}}));
   return json;
 }
 
@@ -43,9 +42,9 @@ Json to_json(const Source& source, const Report& report) {
   for (const FileReport& file : report.files) files.push_back(to_json(file));
   Json inputs = Json::array();
   for (const std::filesystem::path& path : report.inputs) inputs.push_back(path.string());
-  return {{"preset", source.name()},    {"threads", report.threads}, {"block", report.block},
-          {"simd", report.simd},        {"inputs", inputs},          {"files", files},
-          {"warnings", report.warnings}};
+  return {{"preset", source.name()},     {"threads", report.threads}, {"block", report.block},
+          {"simd", report.simd},         {"inputs", inputs},          {"files", files},
+          {"warnings", report.warnings}, {"engine", nullptr}};
 }
 
 Json to_json(GameEngine engine, const ImportAdvice& advice, std::vector<std::string> notes) {
@@ -108,7 +107,7 @@ int run_bake(const CommandLine& line) {
   const Report report = bake_files(*source, files, run, fit.conventions);
   bar.clear();
   if (depfile) depfile->commit();
-  for (const std::string& warning : report.warnings) print_message(warning);
+  print_messages(report.warnings);
   if (files.auto_range && !line.has("--quiet")) print_measured_ranges(report);
 
   Json json = line.has("--json") ? to_json(*source, report) : Json();
@@ -118,7 +117,7 @@ int run_bake(const CommandLine& line) {
     if (!line.has("--quiet") && !advice.seeds.empty()) print_message(describe(*engine, advice));
     json["engine"] = to_json(*engine, advice, fit.notes);
   }
-  if (line.has("--json")) print_json(json);
+  if (line.has("--json")) print_data(json_text(json));
   return 0;
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "tools/compare_report.h"
+#include "tools/cases.h"
 
 namespace texkiln {
 

@@ -22,7 +22,16 @@ void refuse_misuse(const CommandLine& line) {
   if (line.has("--golden") == line.has("--lock")) {
     throw bad_input("`check` needs either --golden DIR or --lock FILE");
   }
-  if (line.text("--lock") == "-") throw line.bad_value("--lock", "the name of a file");
+  if (std::error_code ignored;
+      line.text("--lock") == "-" || fs::is_directory(line.text("--lock"), ignored)) {
+    throw line.bad_value("--lock", "the name of a file");
+  }
+  if (line.text("--golden") == "-") throw line.bad_value("--golden", "the name of a folder");
+  const auto real_folder = [&](std::string_view flag) { return resolved(line.text(flag)) / ""; };
+  if (line.has("--diff") && line.has("--golden") &&
+      real_folder("--diff") == real_folder("--golden")) {
+    throw bad_input("--diff needs another folder than --golden");
+  }
   for (const std::string_view flag : {"--tolerance", "--diff", "--only", "--shard", "--seeds"}) {
     if (line.has("--lock") && line.has(flag)) {
       throw bad_input("{} needs --golden, since a lock has only hashes of one whole canvas", flag);
@@ -64,13 +73,14 @@ void run_lock(const CommandLine& line, Source& source, const GoldenJob& job, Cas
   const fs::path path = line.text("--lock");
   const std::string name = path.filename();
   refuse_clash("--lock", path, source.inputs(), "an input");
+  print_messages(source.graph().warnings);
   const auto bake = [&] { return make_lock(source, job.files, job.run, job.conventions); };
   if (line.has("--update")) {
     write_lock(path, bake());
     cases.push_back({.name = name, .message = "written"});
     return;
   }
-  if (std::error_code ignored; fs::status(path, ignored).type() == fs::file_type::not_found) {
+  if (is_missing(path)) {
     cases.push_back({name, std::string(name_of(Verdict::missing_file)),
                      fmt::format("missing file: `{}` does not exist; --update writes it",
                                  printable(path.string()))});
@@ -91,14 +101,8 @@ int run_check(const CommandLine& line) {
   job.run = read_run_options(line);
   job.tolerance = read_tolerance(line);
   job.diff_folder = line.text("--diff");
-  const auto real_folder = [&](std::string_view flag) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(line.text(flag))) / "";
-  };
-  if (line.has("--diff") && line.has("--golden") &&
-      real_folder("--diff") == real_folder("--golden")) {
-    throw bad_input("--diff needs another folder than --golden");
-  }
-  job.files.path = golden_pattern(line.has("--golden") ? line.text("--golden") : ".");
+  job.files.path =
+      line.has("--golden") ? golden_pattern(line.text("--golden")) : std::string(kNoFolder);
   CaseReport report(line);
   report.suite = "check";
   if (line.has("--lock")) report.protect({line.text("--lock")}, "the lock file");
@@ -111,7 +115,7 @@ int run_check(const CommandLine& line) {
     if (line.has("--lock")) return run_lock(line, source, job, cases);
     const std::vector<std::string> warnings = run_golden(line, source, job, report, cases);
     bar.clear();
-    for (const std::string& warning : warnings) print_message(warning);
+    print_messages(warnings);
   });
 }
 

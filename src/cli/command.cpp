@@ -41,4 +41,12 @@ Error CommandLine::bad_value(std::string_view flag, std::string_view takes) cons
   return bad_input("{} takes {}, not `{:.80}`", flag, takes, text(flag));
 }
 
+std::vector<Flag> flags_of(const Command& command) {
+  std::vector<Flag> flags = {{"--help", "", "Describes the command.", {}, "-h"}};
+  for (const FlagGroup& group : command.groups) {
+    flags.insert(flags.end(), group.flags.begin(), group.flags.end());
+  }
+  return flags;
+}
+
 }  // namespace texkiln

@@ -60,7 +60,10 @@ struct Command {
 
 const std::vector<Command>& commands();
 
-/// `words` is what follows the command's name. Every command takes --help.
+/// Those of every group, and --help.
+std::vector<Flag> flags_of(const Command& command);
+
+/// `words` is what follows the command's name.
 CommandLine parse_command_line(const Command& command, const std::vector<std::string>& words);
 
 }  // namespace texkiln

@@ -39,9 +39,9 @@ Command compare_command() {
           "A B [FLAG...]",
           2,
           2,
-          {comparison_flags(
-               {{"--diff", "FILE.png", "A heat map of the pixels that differ; removed if none do."},
-                {"--quiet", "", "Shows only failures.", {}, "-q"}}),
+          {comparison_flags({{"--diff", "FILE",
+                              "A .png heat map of the pixels that differ; removed if none do."},
+                             {"--quiet", "", "Shows only failures.", {}, "-q"}}),
            shape_flags()},
           {"texkiln compare old.png new.png --tolerance 1 --diff diff.png",
            "texkiln compare old.r16 new.r16 --size 1025x513"},

@@ -1,6 +1,7 @@
 // texkiln explain
+#include <fmt/format.h>
+
 #include <set>
-#include <unordered_map>
 
 #include "api/bake_files.h"
 #include "base/error.h"
@@ -8,6 +9,9 @@
 #include "cli/engine_flag.h"
 #include "cli/shared_flags.h"
 #include "cli/terminal.h"
+#include "tools/graph_dot.h"
+#include "tools/report_text.h"
+#include "tools/side_file.h"
 
 namespace texkiln {
 namespace {
@@ -37,8 +41,8 @@ std::string describe_lattices(const Lowering& lowering) {
 }
 
 std::string describe_tape(const Tape& tape) {
-  return fmt::format("{} steps, {} registers, halo {}x{} pixels", tape.steps.size(),
-                     tape.registers.size(), tape.margin.x, tape.margin.y);
+  return fmt::format("{}, {}, halo {}x{} pixels", counted(std::ssize(tape.steps), "step"),
+                     counted(std::ssize(tape.registers), "register"), tape.margin.x, tape.margin.y);
 }
 
 std::string describe_stages(const Pass& pass, const PassPlan& plan) {
@@ -57,64 +61,40 @@ std::string describe_stages(const Pass& pass, const PassPlan& plan) {
                             describe_tape(plan.schedule.tape));
 }
 
-/// Quotes text for Graphviz.
-std::string dot_string(std::string_view text) {
-  std::string result = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\') result += '\\';
-    result += c == '\n' ? std::string("\\n") : std::string(1, c);
-  }
-  return result + '"';
-}
-
-/// One box for each call, with its constant arguments inside.
-std::string to_dot(const Graph& graph, const FilePlan& plan) {
-  std::unordered_map<const Expr*, std::string> names;
-  for (const Graph::NamedValue& value : graph.values)
-    names.emplace(value.value, value.name + " = ");
-  std::unordered_map<const Expr*, std::size_t> numbers;
-  std::vector<const Expr*> found;
-  const auto number_of = [&](const Expr* expr) {
-    const auto [entry, added] = numbers.emplace(expr, found.size());
-    if (added) found.push_back(expr);
-    return entry->second;
-  };
-
-  std::string text = "digraph texkiln {\n  rankdir=LR;\n  node [shape=box];\n";
+std::string describe_outputs(const FilePlan& plan, const FileOptions& files) {
+  std::string text = "\nOutputs:\n";
   for (const PlannedOutput& planned : plan.outputs()) {
-    const std::string name = dot_string("out " + planned.output->name);
-    text += fmt::format("  {} [shape=ellipse];\n  n{} -> {};\n", name,
-                        number_of(planned.output->value), name);
-  }
-  for (std::size_t n = 0; n < found.size(); ++n) {
-    const Expr& expr = *found[n];
-    std::string label = names[&expr] + (expr.node != nullptr ? std::string(expr.node->name)
-                                        : expr.has_call      ? describe(expr)
-                                                             : spell(expr));
-    for (std::size_t i = 0; expr.has_call && i < expr.items.size(); ++i) {
-      const Expr* item = expr.items[i];
-      const std::string role =
-          expr.node != nullptr ? std::string(expr.node->parameters[i].name) : std::to_string(i);
-      if (item != nullptr && item->has_call) {
-        text += fmt::format("  n{} -> n{} [label={}];\n", number_of(item), n, dot_string(role));
-      } else if (item != nullptr && expr.item_spans[i].begin != expr.span.begin) {
-        label += fmt::format("\n{}={:.40}", role, spell(*item));
-      }
+    const ImageSpec& spec = planned.spec;
+    text += fmt::format("  {}: {}, as {}-bit {}", planned.output->name, name_of(spec.type),
+                        spec.bits, name_of(spec.format));
+    const bool integers = !stores_floats(spec.format, spec.bits);
+    if (integers && (spec.type == PixelType::number || spec.type == PixelType::data)) {
+      text += files.auto_range && &planned == plan.outputs().data()
+                  ? ", range auto"
+                  : fmt::format(", range {:g}..{:g}", spec.low, spec.high);
     }
-    text += fmt::format("  n{} [label={}];\n", n, dot_string(label));
+    if (integers && spec.dither) text += ", dithered";
+    if (spec.type == PixelType::normal) text += spec.green_down ? ", green down" : ", green up";
+    if (spec.compression == Compression::small) text += ", compress small";
+    text += '\n';
   }
-  return text + "}\n";
+  const std::vector<std::filesystem::path> paths = planned_paths(plan);
+  text += fmt::format("\nFiles: {}", paths.size());
+  if (!paths.empty()) text += fmt::format(", starting with {}", printable(paths[0].string()));
+  return text + '\n';
 }
 
 int run_explain(const CommandLine& line) {
   const RunOptions run = read_run_options(line);
   FileOptions files = read_file_options(line);
-  if (files.path.empty()) files.path = "./";
+  if (files.path.empty()) files.path = kNoFolder;
   const std::unique_ptr<Source> source = read_source(line);
   const EngineFit fit = apply_engine(line, run, *source, files);
   const FilePlan plan(*source, files, run, fit.conventions);
   const Graph& graph = source->graph();
-  Baker baker(graph, engine_options(run), {.samples = run.samples});
+  print_messages(graph.warnings);
+  const EngineOptions engine = engine_options(run);
+  Baker baker(graph, engine, {.samples = run.samples});
   const Tile& tile = plan.tiles()[0];
   const Pass pass = narrow_pass(baker.pass(lower_outputs(plan, baker), tile.window),
                                 plan.passes(baker.seed(), tile)[0], plan.columns());
@@ -124,31 +104,33 @@ int run_explain(const CommandLine& line) {
   }
 
   const Canvas& canvas = graph.canvas;
-  std::string text = fmt::format(
-      "Canvas: {} pixels, extent {}, {} grid, wrap {}, seed {}\n\nOutputs:\n", canvas.size_text(),
-      canvas.extent, canvas.vertex_grid ? "vertex" : "center", canvas.wrap_text(), canvas.seed);
-  for (const PlannedOutput& planned : plan.outputs()) {
-    text +=
-        fmt::format("  {}: {}, as {}-bit {}\n", planned.output->name, name_of(planned.spec.type),
-                    planned.spec.bits, name_of(planned.spec.format));
-  }
+  std::string text =
+      fmt::format("Canvas: {} pixels, extent {}, origin {}, {} grid, wrap {}, seed {}\n",
+                  canvas.size_text(), canvas.extent, fmt::join(canvas.origin, ","),
+                  canvas.vertex_grid ? "vertex" : "center", canvas.wrap_text(), canvas.seed);
   const PassPlan planned = baker.engine().plan(pass);
   const Schedule& schedule = planned.schedule;
-  print_data(
-      text + describe_lattices(baker.lowering()) + describe_stages(pass, planned) +
-      fmt::format("\nMemory needed: {}, with {} threads, blocks of {} and strips of {} rows\n",
-                  format_bytes(planned.bytes + (files.mips ? mip_chain_bytes(pass) : 0)),
-                  schedule.threads, schedule.block, schedule.strip_rows));
+  text += describe_outputs(plan, files) + describe_lattices(baker.lowering()) +
+          describe_stages(pass, planned);
+  if (!run.cache.empty()) text += fmt::format("\nCache: {}\n", printable(run.cache.string()));
+  print_data(text +
+             fmt::format("\nMemory needed: {}, with {} on {}, blocks of {} and strips of {}\n",
+                         format_bytes(planned.bytes + (files.mips ? mip_chain_bytes(pass) : 0)),
+                         counted(schedule.threads, "thread"), name_of(engine.simd), schedule.block,
+                         counted(schedule.strip_rows, "row")));
   return 0;
 }
 
 }  // namespace
 
 Command explain_command() {
-  const FlagGroup own{
-      "Report",
-      {{"--dot", "", "Prints the graph for Graphviz instead."},
-       {"--output", "PATH", "As for bake; it decides the formats. Nothing is written.", {}, "-o"}}};
+  const FlagGroup own{"Report",
+                      {{"--dot", "", "Prints the graph for Graphviz instead."},
+                       {"--output",
+                        "PATH",
+                        "As for bake; it decides the formats and names. Nothing is written.",
+                        {},
+                        "-o"}}};
   return {"explain",
           "Shows a bake's stages, snapped frequencies, halos and memory, without baking it.",
           "SOURCE [FLAG...]",

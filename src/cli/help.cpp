@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/library_functions.h"
 #include "cli/terminal.h"
 
 namespace texkiln {
@@ -46,8 +47,16 @@ std::string preset_help(Source& source) {
   const Canvas& canvas = graph.canvas;
   std::string text =
       hanging("", fmt::format("{}: {}", source.name(), source.module().description), 0);
-  text += fmt::format("\nCanvas: size={} extent={} grid={} wrap={}\n", canvas.size_text(),
-                      canvas.extent, canvas.vertex_grid ? "vertex" : "center", canvas.wrap_text());
+  if (!graph.outputs.empty()) {
+    text +=
+        fmt::format("\nCanvas: size={} extent={} grid={} wrap={}\n", canvas.size_text(),
+                    canvas.extent, canvas.vertex_grid ? "vertex" : "center", canvas.wrap_text());
+  }
+  const std::vector<LibraryFunction> functions = library_functions(source);
+  if (!functions.empty()) text += "\nFunctions:\n";
+  for (const LibraryFunction& function : functions) {
+    text += fmt::format("  {}\n{}", function.signature, hanging("", function.description, 6));
+  }
   if (!graph.params.empty()) text += "\nParams, for --set:\n";
   for (const Graph::Param& param : graph.params) {
     const std::string allowed = param.allowed != nullptr ? " in " + spell(*param.allowed) : "";

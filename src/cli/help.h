@@ -11,7 +11,7 @@ namespace texkiln {
 std::string program_help();
 std::string command_help(const Command& command);
 
-/// A preset's description, canvas, params and outputs.
+/// A preset's description, canvas, params and outputs, or a library's functions.
 std::string preset_help(Source& source);
 
 }  // namespace texkiln

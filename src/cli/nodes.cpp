@@ -2,8 +2,9 @@
 #include "base/error.h"
 #include "base/suggest.h"
 #include "cli/command.h"
-#include "cli/json.h"
+#include "cli/terminal.h"
 #include "nodes/registry.h"
+#include "tools/report_json.h"
 
 namespace texkiln {
 namespace {
@@ -44,11 +45,11 @@ Json to_json(const Node& node) {
   for (const Parameter& parameter : node.parameters) {
     parameters.push_back({{"name", parameter.name},
                           {"takes", parameter.expectation()},
-                          {"default", parameter.required() ? Json() : Json(default_of(parameter))},
-                          {"help", parameter.help}});
+                          {"default", or_null(!parameter.required(), default_of(parameter))},
+                          {"description", parameter.help}});
   }
-  return {{"name", node.name},      {"family", node.family},    {"signature", node.signature()},
-          {"help", node.help},      {"raster", node.is_raster}, {"parameters", parameters},
+  return {{"name", node.name},        {"family", node.family},    {"signature", node.signature()},
+          {"description", node.help}, {"raster", node.is_raster}, {"parameters", parameters},
           {"example", node.example}};
 }
 
@@ -71,7 +72,7 @@ int run_nodes(const CommandLine& line) {
   for (const Node& node : built_in_nodes().nodes()) {
     if (chosen == nullptr || chosen == &node) list.push_back(to_json(node));
   }
-  print_json(list);
+  print_data(json_text(list));
   return 0;
 }
 
@@ -80,7 +81,7 @@ int run_nodes(const CommandLine& line) {
 Command nodes_command() {
   return {"nodes",
           "Lists the nodes of the language, or describes one.",
-          "[NAME]",
+          "[NAME] [--json]",
           0,
           1,
           {{"Flags", {{"--json", "", "An array with an object for each node."}}}},

@@ -4,6 +4,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <span>
 
 #include "base/error.h"
 #include "base/suggest.h"
@@ -12,9 +13,26 @@
 namespace texkiln {
 namespace {
 
+/// CLI11 takes any word for a value, so `--junit $UNSET --update` would write a file `--update`.
+void refuse_missing_values(const std::vector<Flag>& flags, std::span<const std::string> words) {
+  const auto flag_of = [&](std::string_view word) {
+    return std::ranges::find_if(flags, [&](const Flag& flag) {
+      return !word.empty() && (word == flag.name || word == flag.short_name);
+    });
+  };
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const bool ends_in_equals = words[i].ends_with('=');
+    const auto flag = flag_of(words[i].substr(0, words[i].size() - (ends_in_equals ? 1 : 0)));
+    if (flag == flags.end() || flag->value.empty()) continue;
+    if (ends_in_equals || ++i == words.size() || words[i].empty() ||
+        flag_of(words[i].substr(0, words[i].find('='))) != flags.end()) {
+      throw bad_input("{} needs a value: {}", flag->name, flag->value);
+    }
+  }
+}
+
 void check_choices(const Flag& flag, const std::vector<std::string>& values) {
   for (const std::string& value : values) {
-    if (value.empty()) throw bad_input("{} needs a value: {}", flag.name, flag.value);
     if (flag.choices.empty() || std::count(flag.choices.begin(), flag.choices.end(), value) > 0)
       continue;
     throw bad_input("{} takes {}, not `{}`", flag.name, one_of(flag.choices), value);
@@ -27,10 +45,7 @@ CommandLine parse_command_line(const Command& command, const std::vector<std::st
   CLI::App app;
   app.set_help_flag();
   app.allow_extras();
-  std::vector<Flag> flags = {{.name = "--help", .short_name = "-h"}};
-  for (const FlagGroup& group : command.groups) {
-    flags.insert(flags.end(), group.flags.begin(), group.flags.end());
-  }
+  const std::vector<Flag> flags = flags_of(command);
   std::vector<std::string> names;
   for (const Flag& flag : flags) {
     names.push_back(flag.name);
@@ -46,6 +61,7 @@ CommandLine parse_command_line(const Command& command, const std::vector<std::st
 
   // After "--" every word is an operand.
   const auto last = std::find(words.begin(), words.end(), "--");
+  refuse_missing_values(flags, {words.begin(), last});
   try {
     app.parse(std::vector<std::string>(std::make_reverse_iterator(last), words.rend()));
   } catch (const CLI::Error& error) {

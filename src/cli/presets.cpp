@@ -2,8 +2,10 @@
 #include "api/built_in_files.h"
 #include "base/error.h"
 #include "cli/help.h"
-#include "cli/json.h"
+#include "cli/library_functions.h"
 #include "cli/shared_flags.h"
+#include "cli/terminal.h"
+#include "tools/report_json.h"
 
 namespace texkiln {
 namespace {
@@ -19,13 +21,29 @@ Json to_json(Source& source) {
                       {"in", param.allowed != nullptr ? Json(spell(*param.allowed)) : Json()},
                       {"description", param.description}});
   }
+  Json functions = Json::array();
+  for (const LibraryFunction& function : library_functions(source)) {
+    functions.push_back({{"name", function.name},
+                         {"signature", function.signature},
+                         {"description", function.description}});
+  }
   return {{"name", source.name()},
           {"description", source.module().description},
           {"size", graph.canvas.size_text()},
           {"extent", graph.canvas.extent},
+          {"grid", graph.canvas.vertex_grid ? "vertex" : "center"},
           {"wrap", graph.canvas.wrap_text()},
           {"outputs", outputs},
-          {"params", params}};
+          {"params", params},
+          {"functions", functions}};
+}
+
+std::string library_names() {
+  std::string names;
+  for (const BuiltInFile& file : built_in_files()) {
+    if (file.is_library) names += fmt::format("{}{}", names.empty() ? "" : ", ", file.name);
+  }
+  return names;
 }
 
 int run_presets(const CommandLine& line) {
@@ -45,13 +63,16 @@ int run_presets(const CommandLine& line) {
   if (line.has("--json")) {
     Json list = Json::array();
     for (const std::unique_ptr<Source>& source : sources) list.push_back(to_json(*source));
-    print_json(list);
+    print_data(json_text(list));
   } else if (!line.operands.empty()) {
     print_data(preset_help(*sources[0]));
   } else {
     for (const std::unique_ptr<Source>& source : sources) {
       print_data(hanging(source->name(), source->module().description, 18));
     }
+    print_data(fmt::format(
+        "\nSee `texkiln presets NAME` for params and outputs. The libraries for `use` are {}.\n",
+        library_names()));
   }
   return 0;
 }
@@ -59,17 +80,17 @@ int run_presets(const CommandLine& line) {
 }  // namespace
 
 Command presets_command() {
-  return {
-      "presets",
-      "Lists the built-in presets, or describes one or a .kiln file.",
-      "[NAME]",
-      0,
-      1,
-      {{"Flags",
-        {{"--json", "", "An array with an object for each preset."},
-         {"--source", "", "Prints the text of a preset or library, to start your own from."}}}},
-      {"texkiln presets", "texkiln presets marble", "texkiln presets wood --source > my_wood.kiln"},
-      run_presets};
+  return {"presets",
+          "Lists the built-in presets, or describes a preset, library or .kiln file.",
+          "[NAME] [--json|--source]",
+          0,
+          1,
+          {{"Flags",
+            {{"--json", "", "An array with an object for each preset."},
+             {"--source", "", "Prints the text of a preset or library, to start your own from."}}}},
+          {"texkiln presets", "texkiln presets marble", "texkiln presets std",
+           "texkiln presets wood --source > my_wood.kiln"},
+          run_presets};
 }
 
 }  // namespace texkiln

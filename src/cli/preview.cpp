@@ -6,6 +6,7 @@
 
 #include "api/bake_files.h"
 #include "base/error.h"
+#include "base/suggest.h"
 #include "cli/progress_bar.h"
 #include "cli/shared_flags.h"
 #include "cli/terminal.h"
@@ -20,22 +21,35 @@ using preview::kViewNames;
 /// All that the flags say, apart from the source.
 struct Job {
   preview::Request request;
-  std::filesystem::path path;
+  PathPattern path;
   Format format = Format::png;
 };
+
+Format picture_format(const std::filesystem::path& path) {
+  if (path == "-") return Format::png;
+  constexpr std::array kViewable{".png", ".jpg", ".jpeg", ".tga", ".bmp", ".tif", ".tiff"};
+  if (std::ranges::count(kViewable, lower_case(path.extension().string())) == 0) {
+    throw bad_input("a preview is a .png, .jpg, .tga, .bmp or .tif file, not {}", path.string());
+  }
+  return format_from_path(path);
+}
 
 Job read_job(const CommandLine& line) {
   if (!line.has("--output")) throw bad_input("`preview` needs -o FILE, such as -o preview.png");
   const FileOptions files = read_file_options(line);
   Job job{
       {.outputs = files.outputs, .choose_size = !line.has("--size"), .run = read_run_options(line)},
-      files.path};
+      PathPattern(files.path),
+      picture_format(files.path)};
 
-  if (job.path.has_extension()) job.format = format_from_path(job.path);
-  constexpr std::array kViewable{Format::png, Format::jpeg, Format::tga, Format::bmp, Format::tiff};
-  if (std::count(kViewable.begin(), kViewable.end(), job.format) == 0 ||
-      (job.path != "-" && !job.path.has_extension())) {
-    throw bad_input("a preview is a .png, .jpg, .tga, .bmp or .tif file, not {}", files.path);
+  for (const auto field :
+       {PathPattern::name, PathPattern::x, PathPattern::y, PathPattern::z, PathPattern::mip}) {
+    if (job.path.has(field)) {
+      throw bad_input("a preview is one picture, so its path takes only {{preset}} and {{seed}}");
+    }
+  }
+  if (files.seeds && job.path.has(PathPattern::seed)) {
+    throw bad_input("--seeds draws one contact sheet, so its path cannot have {{seed}}");
   }
   if (line.has("--view")) {
     const auto* const name = std::find(kViewNames.begin(), kViewNames.end(), line.text("--view"));
@@ -48,24 +62,30 @@ Job read_job(const CommandLine& line) {
   return job;
 }
 
-void draw_once(const CommandLine& line, Job job, Source& source) {
+/// Returns the path that was written.
+std::string draw_once(const CommandLine& line, Job job, Source& source) {
   read_source(line, source);
   const Graph& graph = source.graph();
-  for (const std::string& warning : graph.warnings) print_message(warning);
-  refuse_to_overwrite(job.path, source.inputs());
+  PathPattern::Values fields;
+  fields[PathPattern::preset] = source.name();
+  fields[PathPattern::seed] = std::to_string(graph.canvas.seed);
+  std::string path = job.path.fill(fields);
+  refuse_to_overwrite(path, source.inputs());
+  print_messages(graph.warnings);
   if (line.has("--vary")) job.request.variants = preview::vary_param(graph, line.text("--vary"));
 
   const EngineOptions engine = engine_options(job.request.run);
   ProgressBar bar(job.request.run, line.has("--quiet"));
   const Image picture = preview::draw(source, job.request);
   bar.clear();
-  refuse_to_overwrite(job.path, source.inputs());  // A varied param may have named more images.
-  write_image(picture, {.format = job.format}, job.path, engine);
+  refuse_to_overwrite(path, source.inputs());  // A varied param may have named more images.
+  write_image(picture, {.format = job.format}, path, engine);
+  return path;
 }
 
 /// Only a signal ends it, or a failure that no edit could mend.
 [[noreturn]] void draw_on_every_save(const CommandLine& line, const Job& job) {
-  if (job.path == "-" || line.operands == std::vector<std::string>{"-"}) {
+  if (line.text("--output") == "-" || line.operands == std::vector<std::string>{"-"}) {
     throw bad_input("--watch works on files, not on standard input or output");
   }
   preview::Watch watch;
@@ -73,8 +93,8 @@ void draw_once(const CommandLine& line, Job job, Source& source) {
     {
       Source source(load_image);
       try {
-        draw_once(line, job, source);
-        if (!line.has("--quiet")) print_message(fmt::format("drew {}", job.path.string()));
+        const std::string path = draw_once(line, job, source);
+        if (!line.has("--quiet")) print_message(fmt::format("drew {}", path));
       } catch (const Error& error) {
         if (source.inputs().empty()) throw;
         print_message(error.what());
@@ -103,13 +123,18 @@ int run_preview(const CommandLine& line) {
 Command preview_command() {
   const FlagGroup picture{
       "Picture",
-      {{"--output", "FILE", "A .png, .jpg, .tga, .bmp or .tif file, or - for a PNG.", {}, "-o"},
+      {{"--output",
+        "FILE",
+        "A .png, .jpg, .tga, .bmp or .tif file, whose path may have {preset} and {seed}; or - for "
+        "a PNG.",
+        {},
+        "-o"},
        {"--view",
         "VIEW",
         "relief (a terrain from above), material (a sphere and a plane), sphere, plane, repeat "
         "(2x2), curve or flat (unlit). Default auto: by the outputs.",
         {kViewNames.begin(), kViewNames.end()}},
-       {"--out", "NAME", "Shows only this output. It may be repeated."},
+       {"--out", "NAME", "Shows only this output. It may be repeated, or be a list: A,B."},
        {"--seeds", "A..B", "A contact sheet of these seeds."},
        {"--vary", "NAME[=VALUES]",
         "A contact sheet of one param, over A,B,C or LO..HI, or else over all that it allows."},

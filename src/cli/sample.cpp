@@ -120,7 +120,7 @@ int run_sample(const CommandLine& line) {
         "`sample` reads its points from standard input, so the preset cannot come from there");
   }
   const std::unique_ptr<Source> source = read_source(line);
-  for (const std::string& warning : source->graph().warnings) print_message(warning);
+  print_messages(source->graph().warnings);
   PointSampler sampler(source->graph(), find_output(source->graph(), line.text("--out")),
                        engine_options(read_run_options(line)));
   answer_standard_input(sampler);

@@ -120,7 +120,8 @@ FlagGroup run_flags() {
            {"--block", "N", "The edge of the tiles that threads evaluate. Never changes a pixel."},
            {"--simd",
             "TARGET",
-            "The instruction set. Never changes a pixel. Default: the best.",
+            "The instruction set: scalar, sse4, avx2, avx512 or neon. Never changes a pixel. "
+            "Default: the best.",
             {"scalar", "sse4", "avx2", "avx512", "neon"}},
            {"--quiet", "", "Shows only warnings and errors.", {}, "-q"}}};
 }
@@ -143,9 +144,9 @@ RunOptions read_run_options(const CommandLine& line) {
 
 FlagGroup storage_flags() {
   return {"Storage",
-          {{"--out", "NAME", "Bakes only this output. It may be repeated."},
+          {{"--out", "NAME", "Bakes only this output. It may be repeated, or be a list: A,B."},
            {"--format", "FORMAT", one_of(format_names()) + ". Default: by the extension, or png."},
-           {"--bits", "N", "Bits in a sample, for every output.", {"8", "16", "32"}},
+           {"--bits", "8|16|32", "Bits in a sample, for every output.", {"8", "16", "32"}},
            {"--range", "LO..HI|auto",
             "What the integers of the first output span; auto measures the whole canvas."},
            {"--compress", "fast|small", "Never changes a pixel. Default fast.", {"fast", "small"}},
@@ -179,7 +180,11 @@ FileOptions read_file_options(const CommandLine& line) {
                     .skip_existing = line.has("--skip-existing"),
                     .strict = line.has("--strict")};
   for (const std::string& names : line.all("--out")) {
-    for (const std::string_view name : split(names, ",")) files.outputs.emplace_back(name);
+    for (const std::string_view piece : split(names, ",")) {
+      const std::string_view name = trim(piece);
+      if (name.empty()) throw bad_input("--out takes NAME or A,B,C, not `{:.80}`", names);
+      if (std::ranges::count(files.outputs, name) == 0) files.outputs.emplace_back(name);
+    }
   }
   if (line.has("--range") && !files.auto_range) {
     files.range = read_range(line, "--range", "LO..HI or auto", parse_real);

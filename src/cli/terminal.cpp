@@ -21,6 +21,10 @@ void print_message(std::string_view text) noexcept {
   std::fputc('\n', stderr);
 }
 
+void print_messages(std::span<const std::string> texts) noexcept {
+  for (const std::string& text : texts) print_message(text);
+}
+
 std::string hanging(std::string_view label, std::string_view text, std::size_t column) {
   constexpr std::size_t kWidth = 100;
   std::string done;

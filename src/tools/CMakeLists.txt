@@ -1,5 +1,6 @@
 texkiln_layer(tools
   SOURCES
+    cases.cpp
     compare.cpp
     compare_report.cpp
     cracks.cpp
@@ -7,6 +8,7 @@ texkiln_layer(tools
     engine_sizes.cpp
     engines.cpp
     golden.cpp
+    graph_dot.cpp
     heat_map.cpp
     import_settings.cpp
     inspect.cpp
@@ -28,6 +30,7 @@ texkiln_layer(tools
     preview/subject.cpp
     preview/variants.cpp
     preview/watch.cpp
+    report_json.cpp
     report_text.cpp
     seams.cpp
     side_file.cpp

@@ -1,12 +1,13 @@
 #include "tools/compare.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <optional>
 #include <tuple>
 
-#include "base/error.h"
 #include "tools/heat_map.h"
 
 namespace texkiln {
@@ -17,7 +18,7 @@ namespace fs = std::filesystem;
 Verdict compare_descriptions(const ImageInfo& a, const ImageInfo& b) {
   if (a.size_text() != b.size_text()) return Verdict::size_mismatch;
   if (a.channels != b.channels) return Verdict::channel_mismatch;
-  if (a.type != b.type || a.bits != b.bits) return Verdict::depth_mismatch;
+  if (a.type != b.type || a.bits != b.bits) return Verdict::bit_depth_mismatch;
   return Verdict::match;
 }
 
@@ -70,11 +71,6 @@ double compare_pixel(std::span<const double> a, std::span<const double> b, Pixel
   return difference;
 }
 
-bool is_missing(const fs::path& path) {
-  std::error_code ignored;
-  return fs::status(path, ignored).type() == fs::file_type::not_found;
-}
-
 Comparison unread(Verdict verdict, ComparedImage a, ComparedImage b,
                   const CompareOptions& options) {
   return {verdict, std::move(a), std::move(b), options.tolerance};
@@ -83,10 +79,14 @@ Comparison unread(Verdict verdict, ComparedImage a, ComparedImage b,
 /// A file with no shape of its own takes that of `other`, or gives null if it cannot.
 std::unique_ptr<RowSource> open_like(const fs::path& path, const ImageInfo& other) {
   if (!is_bare(path)) return open_image(path);
-  const RawShape shape{other.width, other.height, other.depth, other.channels,
-                       other.bits == 8 ? 8 : 16};
+  RawShape shape{other.width, other.height, other.depth, other.channels};
   const double samples = static_cast<double>(other.row_samples()) * other.height * other.depth;
-  if (count_bare_samples(path, shape.raw_bits) != samples) return nullptr;
+  if (count_bare_samples(path, shape.raw_bits) != samples) {
+    // A .raw file may have the other's bits in place of the usual 16.
+    if (other.bits != 8 && other.bits != 32) return nullptr;
+    if (count_bare_samples(path, other.bits) != samples) return nullptr;
+    shape.raw_bits = other.bits;
+  }
   auto rows = open_image(path, {shape});
   if (rows->info().format != "CSV") {
     rows->add_note(fmt::format("taken to be {}, like the other", rows->info().size_text()));
@@ -111,15 +111,19 @@ Comparison compare_like(const fs::path& path, const NamedRows& other, bool path_
 
 }  // namespace
 
+bool is_missing(const fs::path& path) {
+  std::error_code ignored;
+  return fs::status(path, ignored).type() == fs::file_type::not_found;
+}
+
 std::string_view name_of(Verdict verdict) {
   constexpr std::array kNames = {"match",         "pixels_differ",    "nan",
-                                 "size_mismatch", "channel_mismatch", "depth_mismatch",
+                                 "size_mismatch", "channel_mismatch", "bit_depth_mismatch",
                                  "missing_file"};
   return kNames[static_cast<std::size_t>(verdict)];
 }
 
 Comparison compare_rows(const NamedRows& a, const NamedRows& b, const CompareOptions& options) {
-  if (!(options.tolerance >= 0)) throw bad_input("the tolerance must be 0 or more");
   const ImageInfo& info = a.rows.info();
   Comparison result = unread(compare_descriptions(info, b.rows.info()), {a.name, info},
                              {b.name, b.rows.info()}, options);
@@ -167,13 +171,6 @@ Comparison compare_files(const fs::path& a, const fs::path& b, const CompareOpti
     return unread(Verdict::missing_file, {a.string(), {}, is_missing(a)},
                   {b.string(), {}, is_missing(b)}, options);
   }
-  std::error_code ignored;
-  if (fs::equivalent(options.heat_map, a, ignored) ||
-      fs::equivalent(options.heat_map, b, ignored)) {
-    throw bad_input("the heat map would replace `{}`; give it another name",
-                    options.heat_map.string());
-  }
-
   const ReadOptions reading{shape, true};
   const bool a_is_bare = is_bare(a);
   if (shape.width == 0 && a_is_bare != is_bare(b)) {

@@ -17,7 +17,7 @@ enum class Verdict {
   nan,  ///< In either picture or in both, for NaN equals nothing.
   size_mismatch,
   channel_mismatch,
-  depth_mismatch,  ///< Of bits, or of integers against floats.
+  bit_depth_mismatch,  ///< Or integers against floats.
   missing_file,
 };
 
@@ -25,7 +25,7 @@ enum class Verdict {
 std::string_view name_of(Verdict verdict);
 
 struct CompareOptions {
-  /// The largest difference in a channel that passes: steps of integer samples, or float values.
+  /// The largest difference in a channel that passes, from 0: integer steps, or float values.
   double tolerance = 0;
   /// A PNG to write if pixels differ or hold NaN; empty for none. heat_map.h describes it.
   std::filesystem::path heat_map;
@@ -35,6 +35,7 @@ struct ComparedImage {
   std::string name;
   ImageInfo info;  ///< Its width is 0 if the picture could not be opened.
   bool missing = false;
+  bool is_file = true;  ///< Then `name` is its path.
   std::int64_t nan_pixels = 0;
   PixelPlace first_nan;
 };
@@ -64,6 +65,9 @@ struct Comparison {
 
   [[nodiscard]] bool passed() const { return verdict == Verdict::match; }
 };
+
+/// False for a file that is there but cannot be read.
+bool is_missing(const std::filesystem::path& path);
 
 /// A source from which no row has been read yet, and what messages call it.
 struct NamedRows {

@@ -2,11 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <nlohmann/json.hpp>
-
-#include "base/non_finite.h"
-#include "base/number.h"
 #include "tools/report_text.h"
 
 namespace texkiln {
@@ -68,8 +63,8 @@ std::string describe_verdict(const Comparison& comparison) {
       return "channel mismatch: " + for_both(comparison, " but ", [](Image image) {
                return "has " + counted(image.info.channels, "channel");
              });
-    case Verdict::depth_mismatch:
-      return "depth mismatch: " + for_both(comparison, " but ", [](Image image) {
+    case Verdict::bit_depth_mismatch:
+      return "bit depth mismatch: " + for_both(comparison, " but ", [](Image image) {
                return "is " + image.info.sample_text();
              });
     case Verdict::missing_file:
@@ -78,39 +73,6 @@ std::string describe_verdict(const Comparison& comparison) {
   return "missing file: " + for_both(comparison, " and ", [](Image image) {
            return image.missing ? "does not exist" : "";
          });
-}
-
-Json json_of(const ComparedImage& image) {
-  Json json = {{"name", image.name}, {"missing", image.missing}};
-  if (image.info.width != 0) json.update(json_of(image.info));
-  json["nan_pixels"] = image.nan_pixels;
-  if (image.nan_pixels > 0) json["first_nan"] = json_of(image.first_nan);
-  return json;
-}
-
-Json json_of(const Comparison& comparison) {
-  Json json = {{"a", json_of(comparison.a)},
-               {"b", json_of(comparison.b)},
-               {"tolerance", comparison.tolerance}};
-  if (comparison.pixels == 0) return json;
-  const Differences& found = comparison.differences;
-  json.update({{"pixels", comparison.pixels},
-               {"differing_pixels", found.count},
-               {"largest_difference", found.largest},
-               {"mean_difference", found.mean}});
-  if (found.largest > 0) {
-    json["worst"] = json_of(found.worst);
-    json["worst"].update(
-        {{"channel", found.worst_channel}, {"a", found.worst_a}, {"b", found.worst_b}});
-  }
-  if (found.count > 0)
-    json["box"] = {{"min", json_of(found.box_min)}, {"max", json_of(found.box_max)}};
-  if (!comparison.heat_map.empty()) json["heat_map"] = comparison.heat_map.string();
-  return json;
-}
-
-std::ptrdiff_t count_failures(std::span<const CaseResult> cases) {
-  return std::ranges::count_if(cases, [](const CaseResult& one) { return !one.failure.empty(); });
 }
 
 }  // namespace
@@ -124,57 +86,6 @@ std::string describe(const Comparison& comparison) {
     }
   }
   return printable(line);
-}
-
-CaseResult case_of(std::string name, const Comparison& comparison) {
-  return {std::move(name), std::string(comparison.passed() ? "" : name_of(comparison.verdict)),
-          describe(comparison), comparison};
-}
-
-CaseResult case_of(std::string name, const Error& error) {
-  CaseResult result{std::move(name), "error", error.what(), {}, error.kind(), true};
-  if (error.kind() == ErrorKind::check_failed) result.failure = "assertion";
-  if (dynamic_cast<const NonFiniteError*>(&error) != nullptr) {
-    result.failure = name_of(Verdict::nan);
-    result.status = ErrorKind::check_failed;
-  }
-  return result;
-}
-
-std::string json_report(std::span<const CaseResult> cases) {
-  Json report = {{"passed", count_failures(cases) == 0}, {"cases", Json::array()}};
-  for (const CaseResult& one : cases) {
-    Json json = {{"name", one.name},
-                 {"passed", one.failure.empty()},
-                 {"failure", one.failure.empty() ? Json() : Json(one.failure)},
-                 {"message", one.message}};
-    if (one.comparison) json.update(json_of(*one.comparison));
-    report["cases"].push_back(std::move(json));
-  }
-  return json_text(report);
-}
-
-std::string junit_report(std::string_view suite, std::span<const CaseResult> cases) {
-  const std::string name = xml_text(suite);
-  std::string xml = fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-      "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"0\">\n",
-      name, cases.size(), count_failures(cases));
-  for (const CaseResult& one : cases) {
-    xml += fmt::format(R"(    <testcase classname="{}" name="{}")", name, xml_text(one.name));
-    if (one.failure.empty()) {
-      xml += "/>\n";
-      continue;
-    }
-    const std::vector<std::string_view> lines = split(one.message, "\n");
-    xml += fmt::format(">\n      <failure type=\"{0}\" message=\"{1}\">{1}", xml_text(one.failure),
-                       xml_text(lines[0]));
-    for (const std::string_view line : std::span(lines).subspan(1)) {
-      xml.append("\n").append(xml_text(line));
-    }
-    xml += "</failure>\n    </testcase>\n";
-  }
-  return xml + "  </testsuite>\n</testsuites>\n";
 }
 
 }  // namespace texkiln

@@ -27,8 +27,8 @@ struct EngineFit {
   std::vector<std::string> notes;  ///< What the user should know, a sentence each.
 };
 
-/// Whether a preset is flat, has a number named `height`, and has no `roughness` or `orm` to mark
-/// it as a material.
+/// Whether a preset is flat and has a number named `height`. Off the vertex grid, a `roughness` or
+/// `orm` marks it as a material instead.
 bool is_landscape(const Graph& graph);
 
 /// Sets the canvas of `source`, and `files`. Refuses a landscape whose tiles, or whose `window`,

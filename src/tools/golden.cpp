@@ -1,6 +1,5 @@
 #include "tools/golden.h"
 
-#include <cstdlib>
 #include <deque>
 #include <system_error>
 
@@ -33,14 +32,14 @@ class Candidate {
 
   [[nodiscard]] CaseResult compare(const GoldenJob& job) const {
     const ImageSpec& spec = planned_.spec;
-    const RawShape shape{spec.width, spec.height, spec.depth, Packer(spec).channels(),
-                         spec.bits == 8 ? 8 : 16};
+    const RawShape shape{spec.width, spec.height, spec.depth, Packer(spec).channels(), spec.bits};
     CompareOptions options{job.tolerance};
     if (!job.diff_folder.empty()) options.heat_map = heat_map_path(job.diff_folder, planned_.path);
     const std::string name = planned_.path.filename();
     const std::unique_ptr<RowSource> baked = open_image(path(), {shape});
     try {
-      const Comparison found = compare_file_with_rows(planned_.path, {"the bake", *baked}, options);
+      Comparison found = compare_file_with_rows(planned_.path, {"the bake", *baked}, options);
+      found.b.is_file = false;
       CaseResult result = case_of(name, found);
       if (found.verdict == Verdict::missing_file) result.message += "; --update writes it";
       return result;

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "api/file_plan.h"
-#include "tools/compare_report.h"
+#include "tools/cases.h"
 
 namespace texkiln {
 

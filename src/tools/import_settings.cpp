@@ -10,6 +10,8 @@
 namespace texkiln {
 namespace {
 
+using namespace std::string_literals;
+
 using Settings = std::vector<ImportSetting>;
 /// One file of each output, by its name.
 using Files = std::map<std::string, const FileReport*>;
@@ -33,10 +35,10 @@ Settings for_unreal(const Heights& heights, const UnrealLayout& layout) {
   constexpr double kCentimetres = 100;
   const FileReport& file = heights.file;
   Settings settings = {
-      {"section_size", "Section Size (quads)", 1.0 * layout.quads},
-      {"sections_per_component", "Sections Per Component", 1.0 * layout.sections * layout.sections},
-      {"components_x", "Number of Components X", 1.0 * layout.components[0]},
-      {"components_y", "Number of Components Y", 1.0 * layout.components[1]},
+      {"section_size", "Section Size (quads)", layout.quads},
+      {"sections_per_component", "Sections Per Component", layout.sections * layout.sections},
+      {"components_x", "Number of Components X", layout.components[0]},
+      {"components_y", "Number of Components Y", layout.components[1]},
       {"scale_x", "Scale X", heights.pitch * kCentimetres},
       {"scale_y", "Scale Y", heights.pitch * kCentimetres},
       {"scale_z", "Scale Z", heights.span * kCentimetres / 512},
@@ -52,10 +54,10 @@ Settings for_unreal(const Heights& heights, const UnrealLayout& layout) {
 }
 
 Settings for_unity(const Heights& heights) {
-  return {{"depth", "Depth (bits)", 1.0 * heights.file.bits},
-          {"resolution", "Resolution", 1.0 * heights.file.width},
-          {"byte_order", "Byte Order", "Windows"},
-          {"flip_vertically", "Flip Vertically", "off"},
+  return {{"bits", "Depth (bits)", heights.file.bits},
+          {"resolution", "Resolution", heights.file.width},
+          {"byte_order", "Byte Order", "Windows"s},
+          {"flip_vertically", "Flip Vertically", false},
           {"size_x", "Terrain Size X", heights.across()},
           {"size_y", "Terrain Size Y", heights.span},
           {"size_z", "Terrain Size Z", heights.down()},
@@ -74,7 +76,7 @@ Settings for_blender(const Heights& heights) {
   const double margin = heights.shares_edges ? 0 : heights.pitch;
   return {{"size_x", "Plane size X", heights.across() + margin},
           {"size_y", "Plane size Y", heights.down() + margin},
-          {"color_space", "Color Space", "Non-Color"},
+          {"color_space", "Color Space", "Non-Color"s},
           {"midlevel", "Displacement Midlevel", midlevel},
           {"scale", "Displacement Scale", heights.span},
           {"location_z", "Location Z", heights.low + midlevel * heights.span}};
@@ -141,6 +143,13 @@ Settings settings_for(GameEngine engine, const Graph& graph, const Files& files,
   return layout ? for_unreal(heights, *layout) : Settings();
 }
 
+struct AsTyped {
+  std::string operator()(int count) const { return std::to_string(count); }
+  std::string operator()(double number) const { return fmt::format("{:.9g}", number); }
+  std::string operator()(bool on) const { return on ? "on" : "off"; }
+  std::string operator()(const std::string& text) const { return text; }
+};
+
 }  // namespace
 
 ImportAdvice import_advice(GameEngine engine, const Graph& graph, const Report& report) {
@@ -169,10 +178,7 @@ std::string describe(GameEngine engine, const ImportAdvice& advice) {
     text += fmt::format("Import settings for {}{}:", name_of(engine),
                         all_agree ? "" : fmt::format(", at seed {}", seed));
     for (const ImportSetting& setting : settings) {
-      const double* number = std::get_if<double>(&setting.value);
-      text += fmt::format("\n  {:<26}{}", setting.label,
-                          number != nullptr ? fmt::format("{:.9g}", *number)
-                                            : std::get<std::string>(setting.value));
+      text += fmt::format("\n  {:<26}{}", setting.label, std::visit(AsTyped(), setting.value));
     }
     if (all_agree) break;
   }

@@ -16,7 +16,7 @@ namespace texkiln {
 struct ImportSetting {
   std::string key;    ///< In JSON.
   std::string label;  ///< As the engine shows it, with the unit.
-  std::variant<double, std::string> value;
+  std::variant<int, double, bool, std::string> value;
 
   friend bool operator==(const ImportSetting&, const ImportSetting&) = default;
 };

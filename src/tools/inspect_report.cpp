@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
+#include "tools/report_json.h"
 #include "tools/report_text.h"
 
 namespace texkiln {
@@ -96,29 +95,32 @@ Lines lines_of(const TileSet& set) {
 }
 
 Json json_of(const Occurrences& found) {
-  return {{"samples", found.samples}, {"first", found.samples > 0 ? json_of(found.first) : Json()}};
+  return {{"samples", found.samples}, {"first", or_null(found.samples > 0, json_of(found.first))}};
 }
 
 Json json_of(const FileFacts& file) {
   Json json = {{"path", file.path.string()}};
   json.update(json_of(file.info));
-  json["color_chunk"] = file.info.color_chunk.empty() ? Json() : Json(file.info.color_chunk);
+  json["color_chunk"] = or_null(!file.info.color_chunk.empty(), file.info.color_chunk);
   for (const ChannelFacts& channel : file.channels) {
+    const bool has_samples = channel.samples > 0;
     const auto share = [&](std::int64_t count) {
-      return static_cast<double>(count) / static_cast<double>(channel.samples);
+      return or_null(
+          has_samples && !file.info.is_float(),
+          static_cast<double>(count) / std::max(static_cast<double>(channel.samples), 1.0));
     };
-    json["statistics"].push_back(
-        {{"min", channel.min},
-         {"max", channel.max},
-         {"mean", channel.samples > 0 ? Json(channel.mean) : Json()},
-         {"levels", channel.levels > kMaxLevels ? Json() : Json(channel.levels)},
-         {"share_at_floor", share(channel.at_floor)},
-         {"share_at_ceiling", share(channel.at_ceiling)}});
+    json["min"].push_back(or_null(has_samples, channel.min));
+    json["max"].push_back(or_null(has_samples, channel.max));
+    json["mean"].push_back(or_null(has_samples, channel.mean));
+    json["levels"].push_back(or_null(channel.levels <= kMaxLevels, channel.levels));
+    json["share_at_floor"].push_back(share(channel.at_floor));
+    json["share_at_ceiling"].push_back(share(channel.at_ceiling));
   }
   json["nan"] = json_of(file.nan);
   json["infinity"] = json_of(file.infinity);
   json["no_data"] = json_of(file.no_data);
   json["no_data"]["value"] = file.info.no_data ? Json(*file.info.no_data) : Json();
+  for (const char* axis : kAxisNames) json["tiling"][axis] = nullptr;
   for (std::size_t i = 0; i < file.axes.size(); ++i) {
     json["tiling"][kAxisNames[i]] = {{"verdict", name_of(file.axes[i].tiling)},
                                      {"border_step", file.axes[i].border_step},
@@ -138,9 +140,9 @@ Json json_of(const TileSet& set) {
                       {"second", crack.second.string()},
                       {"axis", kAxisNames[crack.axis]},
                       {"mismatch", crack.mismatch},
-                      {"mean_step", crack.mean_step},
-                      {"largest_step", crack.largest_step},
-                      {"largest_at", crack.largest_at},
+                      {"mean_step", or_null(!crack.mismatch, crack.mean_step)},
+                      {"largest_step", or_null(!crack.mismatch, crack.largest_step)},
+                      {"largest_at", or_null(!crack.mismatch, crack.largest_at)},
                       {"message", describe(crack, set.shared_edges)}});
   }
   return {{"pattern", set.pattern},

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "tools/compare_report.h"
+#include "tools/cases.h"
 #include "tools/lock_file.h"
 
 namespace texkiln {

@@ -41,17 +41,13 @@ bool is_number(std::string_view word) {
 
 class LockReader {
  public:
+  /// Refuses what is not a lock file, or is too new.
   explicit LockReader(const std::filesystem::path& path) : name_(path) {
     InputFile file(path);
     if (file.size() > kMaxBytes) throw file.error("a lock file has at most 32 MiB");
     text_ = decode_text(file.head(kMaxBytes), name_);
     lines_ = split(text_, "\n");
-  }
-
-  /// Reads the first line. Gives 0 if it is not a lock file's.
-  std::uint64_t read_version() {
-    const Words words = next_line();
-    return words.size() >= 2 && words[0] == kSignature ? parse_unsigned(words[1]).value_or(0) : 0;
+    read_version();
   }
 
   Lock read_body() {
@@ -80,6 +76,22 @@ class LockReader {
       if (Words words = words_of(lines_[line_++]); !words.empty()) return words;
     }
     return {};
+  }
+
+  void read_version() {
+    const Words words = next_line();
+    const std::uint64_t version =
+        words.size() >= 2 && words[0] == kSignature ? parse_unsigned(words[1]).value_or(0) : 0;
+    if (version == 0) {
+      throw bad_input(
+          "{} is not a lock file, since it does not begin with `{} {}`; name another, or delete it",
+          name_, kSignature, kLockVersion);
+    }
+    if (version > kLockVersion) {
+      throw bad_input(
+          "the lock file {} has version {}, and this texkiln knows up to {}; upgrade it", name_,
+          version, kLockVersion);
+    }
   }
 
   [[nodiscard]] LockEntry read_entry(const Words& words) const {
@@ -117,12 +129,6 @@ class LockReader {
   std::size_t line_ = 0;                 ///< The last that was read, from 1.
 };
 
-void refuse_newer(const std::filesystem::path& path, std::uint64_t version) {
-  if (version <= kLockVersion) return;
-  throw bad_input("the lock file {} has version {}, and this texkiln knows up to {}; upgrade it",
-                  path.string(), version, kLockVersion);
-}
-
 }  // namespace
 
 std::string lock_text(const Lock& lock) {
@@ -136,25 +142,14 @@ std::string lock_text(const Lock& lock) {
   return text + "end\n";
 }
 
-Lock read_lock(const std::filesystem::path& path) {
-  LockReader reader(path);
-  const std::uint64_t version = reader.read_version();
-  if (version == 0) {
-    throw bad_input("{} is not a lock file: it does not begin with `{} {}`", path.string(),
-                    kSignature, kLockVersion);
-  }
-  refuse_newer(path, version);
-  return reader.read_body();
-}
+Lock read_lock(const std::filesystem::path& path) { return LockReader(path).read_body(); }
 
 void write_lock(const std::filesystem::path& path, const Lock& lock) {
-  std::uint64_t version = 0;
-  try {
-    version = LockReader(path).read_version();
-  } catch (const Error&) {
-    version = 0;  // What is missing or is no text has no version to respect.
+  std::error_code ignored;
+  if (std::filesystem::is_regular_file(path, ignored) &&
+      !std::filesystem::is_empty(path, ignored)) {
+    const LockReader only_a_lock_is_replaced(path);
   }
-  refuse_newer(path, version);
   write_text_file(path, lock_text(lock));
 }
 

@@ -33,7 +33,7 @@ std::string lock_text(const Lock& lock);
 /// Refuses a file that is damaged or too new, by its name and line.
 Lock read_lock(const std::filesystem::path& path);
 
-/// Replaces the file, even a damaged one, but not one of a newer version.
+/// Replaces a lock file, even a damaged one, but not one of a newer version, nor any other file.
 void write_lock(const std::filesystem::path& path, const Lock& lock);
 
 }  // namespace texkiln

@@ -7,7 +7,6 @@
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <nlohmann/json.hpp>
 
 namespace texkiln {
 namespace {
@@ -29,27 +28,6 @@ std::size_t printable_length(std::string_view text) {
 }
 
 }  // namespace
-
-Json json_of(const ImageInfo& info) {
-  constexpr std::array kKinds = {"unsigned", "signed", "float"};
-  return {{"format", info.format},
-          {"width", info.width},
-          {"height", info.height},
-          {"depth", info.depth},
-          {"mip_levels", info.mip_levels},
-          {"channels", info.channels},
-          {"type", kKinds[static_cast<std::size_t>(info.type)]},
-          {"bits", info.bits},
-          {"notes", info.notes}};
-}
-
-Json json_of(const PixelPlace& place) {
-  return {{"x", place.x}, {"y", place.y}, {"z", place.z}, {"mip", place.mip}};
-}
-
-std::string json_text(const Json& value) {
-  return value.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-}
 
 std::string printable(std::string_view text) {
   std::string shown;

@@ -1,22 +1,11 @@
-// What the tools' reports share: pictures and places in JSON, and users' text kept as text.
+// What the tools' reports share: numbers in words, and users' text kept as text.
 #pragma once
 
 #include <cstdint>
-#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
 
-#include "formats/read/row_source.h"
-
 namespace texkiln {
-
-using Json = nlohmann::ordered_json;
-
-Json json_of(const ImageInfo& info);
-Json json_of(const PixelPlace& place);
-
-/// Indented, with a last newline. Bytes that are not UTF-8 become U+FFFD, and infinity null.
-std::string json_text(const Json& value);
 
 /// Valid UTF-8 on one line: control characters and stray bytes are spelt out, as in "\x1b".
 std::string printable(std::string_view text);

@@ -3,7 +3,6 @@
 #include "base/error.h"
 
 namespace texkiln {
-namespace {
 
 std::filesystem::path resolved(const std::filesystem::path& path) {
   std::error_code error;
@@ -13,8 +12,6 @@ std::filesystem::path resolved(const std::filesystem::path& path) {
       std::filesystem::weakly_canonical(std::filesystem::weakly_canonical(whole, error), error);
   return error ? whole.lexically_normal() : real;
 }
-
-}  // namespace
 
 std::vector<std::filesystem::path> planned_paths(const FilePlan& plan) {
   std::vector<std::filesystem::path> paths;

@@ -1,4 +1,5 @@
-// Each flag of bake, sample, nodes and presets, seen by its effect.
+// Each flag of bake, sample, explain, nodes and presets, seen by its effect, and the evaluation
+// flags of every command. tests/pipeline and tests/preview have the rest.
 #include "support/catch.h"
 #include "support/shell.h"
 
@@ -81,9 +82,9 @@ TEST_CASE("storage flags set what is stored") {
 
 TEST_CASE("a source is a name, a file, standard input or text") {
   check_output({
-      {"bake terrain --out height -o o/; echo u >'é b.KILN'; bake 'é b.KILN' -o o/; echo u | bake "
+      {"bake marble --out height -o o/; echo u >'é b.KILN'; bake 'é b.KILN' -o o/; echo u | bake "
        "- -o o/; made",
-       "o/graph_height.png o/terrain_height.png o/é b_height.png é b.KILN"},
+       "o/graph_height.png o/marble_height.png o/é b_height.png é b.KILN"},
       {"csv -e 'param a = 1; param b = 1; a + b * x' --set a=-2 --set b=4", "-1,1"},
       {"mkdir a b; echo 'fbm(perlin())' >a/p.kiln; (cd a; bake p.kiln -o 1.png); sleep 1\n"
        "(cd b; TZ=Asia/Tokyo bake ../a/p.kiln -o ../2.png); cmp a/1.png 2.png; echo same",
@@ -97,6 +98,7 @@ TEST_CASE("-o names the files") {
       {"bake -e \"$two\" -o o/ --format exr; made", "o/graph_a.exr o/graph_b.exr"},
       {"bake -e \"$two\" --seed 7 -o '{preset}/{name}{seed}{{.png'; made",
        "graph/a7{.png graph/b7{.png"},
+      {"bake -e \"$two; out c = v\" --out c,a --out c -o '{name}.png' --json | field name", "c a"},
       {"bake -e u --size 2x2x2 -o 's{z}.png'; made", "s0.png s1.png"},
       {"bake -e u -o a.png; bake -e u -o - --format png | cmp - a.png; made", "a.png"},
       {"bake -e 'white()' --seeds 4..5 -o ./; made; bake -e 'white()' --seed 5 -o a.png\n"
@@ -127,12 +129,86 @@ TEST_CASE("evaluation flags are reported, and change no byte") {
   });
 }
 
-TEST_CASE("the progress bar shows on a terminal only") {
+TEST_CASE("every command that evaluates heeds the evaluation flags") {
+  const std::string command = GENERATE("bake -o a.png", "preview -o a.png",
+                                       "check --update --golden g", "check --update --lock l");
+  const Shell shell;
+  const std::string run = "texkiln " + command + " -e 'normalize(perlin())' --size 256 ";
+  CAPTURE(command);
+  shell.output_of(run + "-q --cache c --block 17 --simd scalar && rm c/*");
+  // OpenMP's runtime has each thread print the size of its team.
+  CHECK_THAT(shell.output_of("OMP_DISPLAY_AFFINITY=true OMP_AFFINITY_FORMAT=team%N " + run +
+                             "--threads 3 2>&1"),
+             has("team3") && !has("team4"));
+  CHECK_THAT(shell.run(run + "--block 0").err, has("--block takes"));
+  CHECK(shell.run(run + "--simd neon && " + run + "--simd sse4").status == 2);
+
+  // The progress bar shows on a terminal only.
+  const std::string script = "script -qec \"" + run;
+  CHECK_THAT(shell.output_of(script + "\" /dev/null"), has("%"));
+  CHECK(shell.output_of(script + "--quiet\" /dev/null").empty());
+  CHECK_THAT(shell.output_of(run + "2>&1"), !has("%"));
+}
+
+TEST_CASE("every command that evaluates shows the preset's warnings") {
+  const std::string command =
+      GENERATE("bake -o a.png", "preview -o a.png", "check --update --golden g",
+               "check --update --lock l", "explain", "sample");
+  const Outcome outcome = Shell().run("texkiln " + command + " -e 'out h = u; v' --size 4");
+  CHECK(outcome.status == 0);
+  CHECK_THAT(outcome.err, has("`h` is not baked"));
+}
+
+TEST_CASE("a command that writes no image cannot overwrite one") {
   check_output(
-      {{"c='texkiln bake -e \"normalize(perlin())\" --size 512 -o a.png'\n"
-        "for run in 'script -qec' 'bash -c'; do for q in '' --quiet; do\n"
-        "$run \"$c $q\" /dev/null 2>&1 | grep -c '%' || true; done; done",
-        "1 0 0 0"}});
+      {{"bake -e u -o graph_height.png; e='image(\"graph_height.png\")'\n"
+        "texkiln explain -e \"$e\" | grep -c ^Canvas; texkiln check -e \"$e\" --size 4 --lock l "
+        "--update; made",
+        "1 graph_height.png l"}});
+}
+
+TEST_CASE("explain shows what each flag of a bake comes to") {
+  const Shell shell;
+  shell.write("p.kiln", "canvas size=8; param top = 1; out a(range=0..top) = u; out n = normal(a)");
+  const std::string plain = shell.output_of("texkiln explain p.kiln --threads 1");
+  const std::vector<std::array<const char*, 2>> cases = {
+      {"--set top=3", "range 0..3"},
+      {"--size 6x4", "6x4 pixels"},
+      {"--extent 5", "extent 5"},
+      {"--origin 1,2", "origin 1,2,0,0"},
+      {"--grid vertex", "vertex grid"},
+      {"--wrap y", "wrap y"},
+      {"--seed 9", "seed 9"},
+      {"-o 'o/{name}.exr'", "starting with o/a.exr"},
+      {"--out n", "Files: 1, starting with <folder>/p_n.png"},
+      {"--format tif", "8-bit tiff"},
+      {"--bits 16", "16-bit png"},
+      {"--range 2..7", "range 2..7"},
+      {"--range auto", "range auto"},
+      {"--compress small", "compress small"},
+      {"--green down", "green down"},
+      {"--for unreal", "green down"},
+      {"--dither", "dithered"},
+      {"--mips", "Files: 8,"},
+      {"--size 8x8x4 --atlas 2", "outputs: 16x16"},
+      {"--tiles 2x2", "Files: 8,"},
+      {"--tiles 2x2 --only 1,0", "Files: 2, starting with <folder>/p_a_x1_y0.png"},
+      {"--tiles 2x2 --shard 1/2", "Files: 4,"},
+      {"--seeds 3..5", "Files: 6,"},
+      {"--window 1,1,3,2", "outputs: 3x2"},
+      {"--cache c", "Cache: c"},
+      {"--size 512 --threads 3", "3 threads"},
+      {"--block 17", "blocks of 17"},
+      {"--simd scalar", "on scalar"},
+      {"--dot", "digraph"}};
+  for (const auto& [flags, effect] : cases) {
+    CAPTURE(flags);
+    CHECK_THAT(shell.output_of(std::string("texkiln explain p.kiln ") + flags), has(effect));
+    CHECK_THAT(plain, !has(effect));
+  }
+  CHECK(shell.output_of("texkiln explain p.kiln --threads 1 --samples 2") != plain);
+  CHECK(shell.run("texkiln explain -e u --for unity --quiet").err.empty());
+  CHECK(shell.files() == std::vector<std::string>{"p.kiln"});
 }
 
 TEST_CASE("warnings give the amount or the cause, and fail under --strict") {
@@ -151,32 +227,42 @@ TEST_CASE("warnings give the amount or the cause, and fail under --strict") {
 }
 
 TEST_CASE("bad arguments exit 2 and write nothing") {
-  check_refused(2, {{"texkiln", "Usage"},
-                    {"texkiln bkae", "did you mean `bake`?"},
-                    {"bake terain -o o/", "did you mean `terrain`?"},
-                    {"bake 'perlin()' -o o/", "put -e before it"},
-                    {"bake no.kiln -o o/", "No such file"},
-                    {"bake -e u", "needs -o"},
-                    {"bake terrain -e u -o o/", "one source"},
-                    {"bake -e u -o o/ --sise 4", "did you mean `--size`?"},
-                    {"bake -e u -o o/ --seed -1", "`seed` cannot be"},
-                    {"bake -e u -o o/ --extent nan", "`extent` cannot be"},
-                    {"bake -e u -o o/ --out b", "no output `b`"},
-                    {"bake -e u -o -", "needs --format"},
-                    {"bake -e u -o a.png --format exr", "does not agree"},
-                    {"bake -e u -o '{nmae}.png'", "did you mean `{name}`?"},
-                    {"bake -e u -o - --format png --json", "cannot both"},
-                    {"bake -e \"$two\" -o '{seed}.png'", "put {name} in it"},
-                    {"bake -e u --seeds 1..2 -o a.png", "put {seed} in it"},
-                    {"bake -e u --tiles 2x2 --shard 0/4 -o '{x}.png'", "put {x} and {y} in it"},
-                    {"mkdir a; ln -s a b; bake -e \"$two\" -o '{name}/t.png'", "share the path"},
-                    {"bake -e u --tiles 3x1 -o o/", "3 and 6"},
-                    {"bake -e u --tiles 2x2 --only 2,0 -o o/", "no tile 2,0"},
-                    {"bake -e u --tiles 2x2 --shard 2/2 -o o/", "no shard"},
-                    {"echo 1,2 | texkiln sample -e 'slope(x)'", "raster node"},
-                    {"echo '1;2' | texkiln sample -e x", "line 1"},
-                    {"echo '#N/A,2' | texkiln sample -e x", "line 1"},
-                    {"texkiln nodes perln", "did you mean `perlin`?"}});
+  check_refused(
+      2,
+      {{"texkiln", "Usage"},
+       {"texkiln bkae", "did you mean `bake`?"},
+       {"bake terain -o o/", "did you mean `terrain`?"},
+       {"bake 'perlin()' -o o/", "put -e before it"},
+       {"bake no.kiln -o o/", "No such file"},
+       {"bake -e u", "needs -o"},
+       {"bake terrain -e u -o o/", "one source"},
+       {"bake -e u -o o/ --sise 4", "did you mean `--size`?"},
+       {"bake -e u -o a.png --depfile --json", "--depfile needs a value"},
+       {"bake -e u -o a.png --cache= c", "--cache needs a value"},
+       {"bake -e u -o a.png --cache ''", "--cache needs a value"},
+       {"bake -e u -o", "--output needs a value"},
+       {"texkiln check -e u --golden g --junit -q", "--junit needs a value"},
+       {"texkiln check -e u --golden - --update", "the name of a folder"},
+       {"bake -e \"$two\" -o o/ --out ,b", "--out takes NAME"},
+       {"echo 1 | texkiln sample -e x --simd neon >&2 && texkiln sample -e x --simd sse4", "CPU"},
+       {"bake -e u -o o/ --seed -1", "`seed` cannot be"},
+       {"bake -e u -o o/ --extent nan", "`extent` cannot be"},
+       {"bake -e u -o o/ --out b", "no output `b`"},
+       {"bake -e u -o -", "needs --format"},
+       {"bake -e u -o a.png --format exr", "does not agree"},
+       {"bake -e u -o '{nmae}.png'", "did you mean `{name}`?"},
+       {"bake -e u -o - --format png --json", "cannot both"},
+       {"bake -e \"$two\" -o '{seed}.png'", "put {name} in it"},
+       {"bake -e u --seeds 1..2 -o a.png", "put {seed} in it"},
+       {"bake -e u --tiles 2x2 --shard 0/4 -o '{x}.png'", "put {x} and {y} in it"},
+       {"mkdir a; ln -s a b; bake -e \"$two\" -o '{name}/t.png'", "share the path"},
+       {"bake -e u --tiles 3x1 -o o/", "3 and 6"},
+       {"bake -e u --tiles 2x2 --only 2,0 -o o/", "no tile 2,0"},
+       {"bake -e u --tiles 2x2 --shard 2/2 -o o/", "no shard"},
+       {"echo 1,2 | texkiln sample -e 'slope(x)'", "raster node"},
+       {"echo '1;2' | texkiln sample -e x", "line 1"},
+       {"echo '#N/A,2' | texkiln sample -e x", "line 1"},
+       {"texkiln nodes perln", "did you mean `perlin`?"}});
 }
 
 TEST_CASE("sample prints a line for each point") {
@@ -186,6 +272,15 @@ TEST_CASE("sample prints a line for each point") {
       {"echo 1 | texkiln sample -e 'param d = 1; out a = x; out b = u / d' --out b --set d=3 "
        "--extent 0.5 --simd scalar",
        "0.666666687"},
+      {"echo 1 | texkiln sample -e 'pack(u, v, -z)' --origin 0.5,2,3 --extent 2", "0.25,0,-3"},
+      {"for g in center vertex; do echo 0,0.25 | texkiln sample -e v --size 4x2 --grid $g; done",
+       "0.5 0.75"},
+      {"for w in none x; do printf '0.25\\n1.25\\n' | texkiln sample -e 'perlin(freq=1.3)' --wrap "
+       "$w | uniq | wc -l; done",
+       "2 1"},
+      {"for s in 1 2 2; do echo 0.1,0.2 | texkiln sample -e 'value()' --seed $s; done | uniq | wc "
+       "-l",
+       "2"},
       {"printf '1000000000.1\\n1000000000.2\\n' | texkiln sample -e 'perlin(freq=1)' | uniq | wc "
        "-l",
        "2"},
@@ -200,7 +295,13 @@ TEST_CASE("nodes, presets and --help describe what there is") {
       {"texkiln presets | grep -c '^  terrain '; texkiln presets --json | field name | grep -cx "
        "terrain",
        "1 1"},
-      {"texkiln presets terrain --source >t.kiln; bake t.kiln -o a.exr; bake terrain -o b.exr; cmp "
+      {"texkiln presets std | grep -A1 '^  signed('; texkiln presets | grep -o 'land, std'",
+       "signed(t) A share's 0..1 as -1..1. land, std"},
+      {"printf '# Mine.\\n\\n# Twice\\n#  over.\\nfn f(a,\\n b = 1 / 2) = a\\nfn g() = 1' >l.kiln; "
+       "texkiln presets l.kiln",
+       "l: Mine. Functions: f(a, b=1 / 2) Twice over. g()"},
+      {"texkiln presets land --json | field signature | grep -c '^crags(size)$'", "1"},
+      {"texkiln presets marble --source >t.kiln; bake t.kiln -o a.exr; bake marble -o b.exr; cmp "
        "a.exr b.exr; echo same",
        "same"},
       {"printf '# Dunes.\\ncanvas wrap=xy\\nparam a = 1 # Height.\\na' >p.kiln; texkiln presets "

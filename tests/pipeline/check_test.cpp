@@ -49,7 +49,7 @@ TEST_CASE("compare") {
   expect(shell, compare + "--diff d.png --junit j.xml", 1, {"1 of 6 pixels", "3 steps at 2,1"});
   CHECK_THAT(shell.read("j.xml"), has("failures=\"1\"") && has("b&lt;&amp;&gt;.r8"));
   CHECK(json_from(shell, "texkiln inspect d.png")["files"][0]["width"] == 3);
-  CHECK(json_from(shell, compare)["cases"][0]["largest_difference"] == 3);
+  CHECK(json_from(shell, compare)["cases"][0]["comparison"]["largest_difference"] == 3);
   expect(shell, compare + "--tolerance 2", 1);
   expect(shell, compare + "--tolerance 3 --diff d.png", 0, {"within the tolerance"});
   CHECK(!std::filesystem::exists(shell / "d.png"));
@@ -62,7 +62,22 @@ TEST_CASE("compare") {
   expect(shell, compare + "--tolerance -1", 2, {"--tolerance"});
   expect(shell, compare + "--diff d.exr", 2, {".png"});
   expect(shell, compare + "--junit a.r8", 2, {"an input"});
+  expect(shell, "texkiln compare e.png a.r8 --diff ./e.png", 2, {"an input"});
   CHECK(shell.read("a.r8").size() == 6);
+}
+
+TEST_CASE("A .raw file is read at every depth that a bake gives it") {
+  const auto [format, bits] =
+      GENERATE(table<std::string, std::string>({{"r8", "8"}, {"r16", "16"}, {"r32", "32"}}));
+  const Shell shell;
+  const std::string bake = "texkiln bake -e 'pack(u, v, 1)' --size 2x1 --bits " + bits;
+  shell.output_of(bake + " -o a.tif && " + bake + " -o a.raw --format " + format);
+  expect(shell, "texkiln compare a.raw a.tif", 0, {"identical"});
+  const nlohmann::json file =
+      json_from(shell, "texkiln inspect a.raw --size 2x1 --channels 3 --bits " + bits)["files"][0];
+  CHECK(file["format"] == format);
+  CHECK(file["sample_type"] == (bits == "32" ? "float" : "unsigned"));
+  CHECK(file["min"][0] == (bits == "32" ? 0.25 : bits == "16" ? 16384 : 64));
 }
 
 TEST_CASE("inspect fails only when asked to") {
@@ -85,7 +100,8 @@ TEST_CASE("Golden files of every format and layout pass until a pixel changes") 
       "--size 8x4x2", "--size 8x4x2 --format raw", "--size 8x4x2 --format csv",
       "--size 8x4x2 --atlas 2", "--tiles 2x2 --seeds 1..2", "--tiles 2x2 --shard 1/2",
       "--for unity --size 65 --tiles 2x2 --only 1,0", "--for godot",
-      "--window 90,0,8,4 --out height", "--dither --samples 2");
+      "--window 90,0,8,4 --out height", "--dither --samples 2",
+      "--wrap xy --seed 3 --extent 2 --origin 1,1 --grid vertex --range -2..2 --out height");
   const Shell shell;
   shell.write("maps.kiln", kMaps);
   const std::string check = "TMPDIR=. texkiln check maps.kiln --golden 'g{1}' " + flags;
@@ -110,7 +126,7 @@ TEST_CASE("Each way to fail a golden test has its own message and report") {
   fails(check, 1, "missing_file", "--update writes it");
   expect(shell, check + "--update", 0);
   fails(check + "--size 8", 1, "size_mismatch", "is 16x16 but `the bake` is 8x8");
-  fails(check + "--bits 8", 1, "depth_mismatch", "16-bit");
+  fails(check + "--bits 8", 1, "bit_depth_mismatch", "16-bit");
   fails(check + "--set lift=0.001", 1, "pixels_differ", "d/maps_height.png.diff.png");
   CHECK(std::filesystem::exists(shell / "d/maps_height.png.diff.png"));
   expect(shell, check + "--set lift=0.001 --tolerance 34", 0, {"within the tolerance"});
@@ -165,7 +181,17 @@ TEST_CASE("A lock lists what is used in dependency order, however it is computed
   shell.check(R"(sed -i 's/$/\r/; 1s/^/\xef\xbb\xbf/' chain.lock)", "", 0, {"height: unchanged"});
 }
 
-TEST_CASE("A lock of version 1 keeps passing") {
+TEST_CASE("The committed lock of version 1 keeps passing") {
+  const Shell shell;
+  const std::string sample = "'" TEXKILN_SOURCE_DIR "/tests/pipeline/version-1'";
+  const std::string check =
+      "texkiln check " + sample + ".kiln --window -2,3,9,4 --dither --lock " + sample + ".lock";
+  expect(shell, check, 0,
+         {"canvas: unchanged", "definitions: unchanged", "height: unchanged", "mask: unchanged"});
+  expect(shell, check + " --set relief=2", 1, {"height: its values changed", "mask: unchanged"});
+}
+
+TEST_CASE("A lock spells and hashes constants as version 1 did") {
   const Shell shell;
   shell.write(
       "one.lock",
@@ -195,7 +221,8 @@ TEST_CASE("A failed lock names the cause") {
               {"chain.kiln:3:7: `relief` is the first definition that changed, from 9 to 8"});
   CHECK_THAT(shell.read("j.xml"), has("definition_changed") && has("pixels_differ"));
   shell.check("", "--size 8 --seed 2", 1, {"seed was 0 and is 2, size was 16x16 and is 8x8"});
-  for (const char* flag : {"--samples 2", "--window 0,0,4,4", "--extent 2", "--grid vertex"}) {
+  for (const char* flag :
+       {"--samples 2", "--window 0,0,4,4", "--extent 2", "--grid vertex", "--origin 0,1"}) {
     shell.check("", flag, 1, {"the canvas changed"});
   }
   for (const char* flag : {"--range 0..9", "--range auto", "--bits 8", "--format exr", "--dither",
@@ -224,7 +251,20 @@ TEST_CASE("A damaged or newer lock is refused by name") {
                                                 {"1s/1/2/", "has version 2"}}));
   const Locked shell;
   shell.check("sed -i '" + edit + "' chain.lock", "", 2, {"chain.lock", message});
-  shell.check("", "--update", message == "has version 2" ? 2 : 0, {});
+  const bool is_kept = message == "has version 2" || message == "is not a lock file";
+  const std::string before = shell.read("chain.lock");
+  shell.check("", "--update", is_kept ? 2 : 0, {is_kept ? message : "written"});
+  CHECK((shell.read("chain.lock") == before) == is_kept);
+}
+
+TEST_CASE("--update replaces an empty file with a lock, but no file of another kind") {
+  const Shell shell;
+  const std::string update = "texkiln check -e u --size 4 --update --lock ";
+  expect(shell, "touch new; " + update + "new", 0, {"written"});
+  expect(shell, "texkiln bake -e u --size 4 -o a.png; cp a.png b.png; " + update + "a.png", 2,
+         {"a.png"});
+  CHECK(shell.read("a.png") == shell.read("b.png"));
+  expect(shell, update + ".", 2, {"the name of a file"});
 }
 
 TEST_CASE("A built-in library's definitions stay out of a lock") {

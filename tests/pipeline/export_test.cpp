@@ -1,4 +1,4 @@
-// Handing a bake to other tools: --depfile and --for.
+// Handing a bake to other tools: --depfile, --json and --for.
 #include <cstring>
 
 #include "pipeline/expect.h"
@@ -69,6 +69,59 @@ TEST_CASE("A depfile lists every file, and appears only on success") {
   CHECK(shell.files() == before);
 }
 
+TEST_CASE("The manual names every field of every JSON report") {
+  const Shell shell;
+  shell.output_of(
+      "texkiln bake -e 'perlin()' --size 32 --tiles 2x1 -o ./\n"
+      "texkiln bake -e u --size 16 -o graph_height_x1_y0.png");
+  const std::vector<std::array<const char*, 2>> reports = {
+      {"bake -e u --size 4 -o a.png", "pipelines"},
+      {"bake -e u --size 29 --tiles 2x2 -o t/ --for unreal", "pipelines.md engines"},
+      {"bake -e u --size 33 -o t/ --for unity", "pipelines.md engines"},
+      {"bake -e u --size 4 -o t/ --for godot", "pipelines.md engines"},
+      {"bake -e u --size 4 -o t/ --for blender", "pipelines.md engines"},
+      {"bake marble --size 4 -o t/ --for gltf", "pipelines.md engines"},
+      {"compare graph*.png", "golden-tests"},
+      {"inspect graph*.png", "golden-tests"},
+      {"nodes mix", "commands"},
+      {"presets marble", "commands"},
+      {"presets std", "commands"}};
+  for (const auto& [command, pages] : reports) {
+    const std::string manual =
+        shell.output_of(std::string("cd '" TEXKILN_SOURCE_DIR "/docs'; cat ") + pages + ".md");
+    const nlohmann::json fields = json_from(shell, std::string("texkiln ") + command).flatten();
+    CHECK(fields.size() > 10);
+    for (const auto& field : fields.items()) {
+      for (const std::filesystem::path& part : std::filesystem::path(field.key()).relative_path()) {
+        if (part.native()[0] <= '9') continue;  // An index.
+        INFO(command << ": " << field.key());
+        CHECK(manual.find('`' + part.native() + '`') != std::string::npos);
+      }
+    }
+  }
+}
+
+TEST_CASE("A report keeps the fields that do not apply, as null") {
+  const Shell shell;
+  const std::string bake = "texkiln bake -e u --size 4 --skip-existing -o g/";
+  const nlohmann::json first = json_from(shell, bake);
+  const nlohmann::json again = json_from(shell, bake);
+  CHECK(first.at("engine").is_null());
+  CHECK(first["files"][0].size() == again["files"][0].size());
+  CHECK(again["files"][0].at("pixel_hash").is_null());
+
+  const std::string check = "texkiln check -e u --size 4 --golden ";
+  const nlohmann::json same = json_from(shell, check + "g")["cases"][0]["comparison"];
+  const nlohmann::json missing = json_from(shell, check + "h")["cases"][0]["comparison"];
+  CHECK(same["a"]["path"] == "g/graph_height.png");
+  CHECK(same["a"]["format"] == first["files"][0]["format"]);
+  CHECK(same["b"].at("path").is_null());
+  CHECK(same.at("worst").is_null());
+  CHECK(same["differing_pixels"] == 0);
+  CHECK(missing.at("differing_pixels").is_null());
+  CHECK(missing["a"].at("width").is_null());
+}
+
 TEST_CASE("--for unreal") {
   const Shell shell;
   shell.write("land.kiln", kLand);
@@ -117,7 +170,10 @@ TEST_CASE("--for unity writes from the south, in its files and in their names") 
     CHECK(sample_at(bytes, 0) == 65535);
     CHECK(sample_at(bytes, 33 * 33 - 1) == 32768);
   }
-  CHECK(setting(report, "resolution") == 33);
+  const nlohmann::json& settings = report["engine"]["import"][0];
+  CHECK(settings["resolution"].dump() == "33");
+  CHECK(settings["bits"].dump() == "16");
+  CHECK(settings["flip_vertically"] == false);
   CHECK(setting(report, "size_x") == 1008);
   CHECK(setting(report, "size_y") == 512);
   CHECK(setting(report, "position_y") == 100);

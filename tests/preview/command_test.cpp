@@ -16,6 +16,34 @@ TEST_CASE("a preview is a sound PNG, the same in a file and on standard output")
   CHECK(outcome.out.find("(88x68, 24-bit RGB") != std::string::npos);
 }
 
+TEST_CASE("the path of a preview takes the preset's name and seed") {
+  const Shell shell;
+  shell.output_of("texkiln preview marble --size 8 --seed 7 -o '{preset}/{seed}{{.JPG'");
+  CHECK(shell.files() == std::vector<std::string>{"marble/7{.JPG"});
+}
+
+TEST_CASE("the flat view of a colour is its bake, under each flag that changes a pixel") {
+  const Shell shell;
+  shell.write("p.kiln",
+              "canvas size=8; param a = 1; n = 0.5 + 0.5 * perlin(freq=1.3)\n"
+              "out first = rgb(a * n, n, n > 0.5); out second = rgb(n, 0, 0)");
+  shell.output_of("texkiln bake p.kiln -o plain.png");
+  for (const std::string flags :
+       {"--set a=0.5", "--size 9", "--extent 2", "--origin 1,1", "--grid vertex", "--wrap x",
+        "--seed 1", "--window 3,3,8,8", "--samples 2", "--out second"}) {
+    CAPTURE(flags);
+    const Outcome outcome =
+        shell.run(R"(read -r flags; [[ $flags == --out* ]] || flags+=' --out first'
+      texkiln preview p.kiln --view flat -o a.png $flags && texkiln bake p.kiln -o b.png $flags &&
+        texkiln compare a.png b.png && ! texkiln compare a.png plain.png)",
+                  flags);
+    CHECK(outcome.status == 0);
+  }
+  CHECK_THAT(shell.output_of(
+                 "texkiln preview p.kiln --out first --vary a=0,0.5,1 -o a.png; pngcheck a.png"),
+             has("(56x44,"));
+}
+
 TEST_CASE("a bad request is refused by name, and writes nothing") {
   const Shell shell;
   shell.write("p.kiln", "canvas size=8; param a = 1 in 0..2; param b = 1; rgb(a, b, u)");
@@ -23,6 +51,10 @@ TEST_CASE("a bad request is refused by name, and writes nothing") {
       {"", "needs -o"},
       {"-o a.glb", "a preview is a .png"},
       {"-o out/", "a preview is a .png"},
+      {"-o a.xyz", "a preview is a .png"},
+      {"-o '{name}.png'", "only {preset} and {seed}"},
+      {"-o '{seed}.png' --seeds 1..2", "one contact sheet"},
+      {"-o a.png --vary a=1,", "lacks a value"},
       {"-o a.png --view cube", "relief"},
       {"-o a.png --view relief", "no use for `color`"},
       {"-o a.png --out colour", "`color`"},

@@ -6,6 +6,7 @@
 #include "formats/read/load_image.h"
 #include "formats/written_picture.h"
 #include "support/catch.h"
+#include "tools/cases.h"
 #include "tools/compare_report.h"
 #include "tools/pictures.h"
 
@@ -32,7 +33,6 @@ TEST_CASE("a comparison says how many pixels differ, by how much and where") {
   CHECK(compare_files(a, b, {3}).differences.count == 1);
   CHECK_FALSE(compare_files(a, b, {6.9}).passed());
   CHECK(compare_files(a, b, {7}).passed());
-  CHECK_THAT(error_from([&] { compare_files(a, b, {-1}); }), has("tolerance"));
 
   const Comparison color =
       compare_files(write_png(a, 10, 300, 3, ramp), write_png(b, 10, 300, 3, dented), {});
@@ -60,7 +60,7 @@ TEST_CASE("each kind of mismatch is its own failure") {
        {std::tuple(write_png(folder / "b.png", 4, 6, 1, ramp), Verdict::size_mismatch, "is 4x6"),
         {folder.write("b.r8", "abcde"), Verdict::size_mismatch, "too few samples"},
         {write_png(folder / "c.png", 6, 4, 3, ramp), Verdict::channel_mismatch, "has 3 channels"},
-        {folder.write("b.r16", raw_bytes<std::uint16_t>(6, 4, ramp)), Verdict::depth_mismatch,
+        {folder.write("b.r16", raw_bytes<std::uint16_t>(6, 4, ramp)), Verdict::bit_depth_mismatch,
          "is 16-bit"},
         {folder / "none.png", Verdict::missing_file, "none.png` does not exist"}}) {
     for (const Comparison& result : {compare_files(a, other, {}), compare_files(other, a, {})}) {
@@ -146,7 +146,6 @@ TEST_CASE("a heat map is bright just where pixels differ") {
   CHECK(red.at(5, 2) == 1);
   CHECK(red.at(29, 299) == Approx(0.25 * ramp(29, 299) / 255).margin(0.003));
   CHECK(heat.channels.at(1).at(20, 290) > heat.channels.at(1).at(5, 2));
-  CHECK_THAT(error_from([&] { compare_files(a, b, {0, b}); }), has("would replace"));
 }
 
 TEST_CASE("users' names stay text in the reports") {
@@ -162,8 +161,8 @@ TEST_CASE("users' names stay text in the reports") {
   CHECK(json["passed"] == false);
   CHECK(json["cases"][0]["failure"].is_null());
   CHECK(json["cases"][1]["name"] == "<a b=\"&'\">\n\x1b]]>caf\xC3\xA9\xEF\xBF\xBD\xEF\xBF\xBF");
-  CHECK(json["cases"][1]["largest_difference"] == 0.5);
-  CHECK(json["cases"][1]["worst"]["x"] == 1);
+  CHECK(json["cases"][1]["comparison"]["largest_difference"] == 0.5);
+  CHECK(json["cases"][1]["comparison"]["worst"]["x"] == 1);
   CHECK(json["cases"][2]["failure"] == "missing_file");
 
   const std::string xml = junit_report("R&D", cases);

@@ -247,7 +247,7 @@ TEST_CASE("an inspection reads as text and as JSON") {
           has("values: 0 to 255, mean 127.5, 64 levels, 1.56% at 0, 1.56% at 255\n") &&
           has("x: does not tile") && has("3 tiles; 2 cracks in 2 joints") && has("differ in size"));
   const auto json = nlohmann::json::parse(json_report(found));
-  CHECK(json["files"][0]["statistics"][0]["share_at_ceiling"] == 1.0 / 64);
+  CHECK(json["files"][0]["share_at_ceiling"][0] == 1.0 / 64);
   CHECK(json["files"][0]["tiling"]["y"]["verdict"] == "seamless");
   CHECK(json["tile_sets"].size() == 1);
   CHECK(json["tile_sets"][0]["cracks"][0]["largest_step"] == 255);

@@ -55,14 +55,6 @@ Offer offer_for(const Command& command) {
   return {"", Paths::any};
 }
 
-std::vector<Flag> flags_of(const Command& command) {
-  std::vector<Flag> flags = {{"--help", "", "Describes the command.", {}, "-h"}};
-  for (const FlagGroup& group : command.groups) {
-    flags.insert(flags.end(), group.flags.begin(), group.flags.end());
-  }
-  return flags;
-}
-
 std::string_view first_sentence(std::string_view help) {
   help = help.substr(0, help.find(". "));
   return help.substr(0, help.find_last_not_of('.') + 1);

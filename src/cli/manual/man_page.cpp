@@ -102,6 +102,9 @@ An output could not be written, or a resource ran out.
 .TP
 .B OMP_NUM_THREADS
 The default of \fB\-\-threads\fR.
+.TP
+.B TMPDIR
+Where \fBcheck\fR bakes the files that it compares.
 .SH "SEE ALSO"
 \fBtexkiln nodes\fR is the reference to the nodes of the language.
 The guides are in \fIshare/doc/texkiln\fR under the installation's prefix.

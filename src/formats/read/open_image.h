@@ -23,7 +23,7 @@ struct RawShape {
   int height = 0;
   int depth = 1;
   int channels = 1;
-  int raw_bits = 16;  ///< 8 or 16, for a .raw file. The other extensions say their own.
+  int raw_bits = 16;  ///< 8, 16 or 32 (floats), for a .raw file. Other extensions say theirs.
 };
 
 struct ReadOptions {

@@ -113,6 +113,9 @@ std::vector<Variant> vary_param(const Graph& graph, std::string_view typed) {
   for (std::string& value : equals == std::string_view::npos
                                 ? allowed_values(param)
                                 : typed_values(param, typed.substr(equals + 1))) {
+    if (value.empty() && param.value->kind != Expr::Kind::text) {
+      throw bad_input("--vary lacks a value in `{:.80}`; list them as A,B,C", typed);
+    }
     variants.push_back({param.name, std::move(value)});
   }
   if (variants.size() > kMaxVariants) throw too_many();

@@ -1,0 +1,20 @@
+// The functions that a library offers, as its text describes them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "api/source.h"
+
+namespace texkiln {
+
+struct LibraryFunction {
+  std::string name;
+  std::string signature;    ///< Such as "grain(freq=64, octaves=4)".
+  std::string description;  ///< The comment lines just above it.
+};
+
+/// A library is a file with no output. A preset's functions are its own affair, and give none.
+std::vector<LibraryFunction> library_functions(Source& source);
+
+}  // namespace texkiln

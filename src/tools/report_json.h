@@ -1,0 +1,28 @@
+// What the JSON reports share. Every field is always there, and is null where it does not apply.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "formats/read/row_source.h"
+
+namespace texkiln {
+
+/// Fields keep their order.
+using Json = nlohmann::ordered_json;
+
+template <class Value>
+Json or_null(bool applies, const Value& value) {
+  return applies ? Json(value) : Json();
+}
+
+/// The same fields, all null unless they apply.
+Json fields_or_nulls(bool apply, Json fields);
+
+Json json_of(const ImageInfo& info);
+Json json_of(const PixelPlace& place);
+
+/// Indented, with a last newline. Bytes that are not UTF-8 become U+FFFD, and infinity null.
+std::string json_text(const Json& value);
+
+}  // namespace texkiln
