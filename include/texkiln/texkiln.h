@@ -47,6 +47,9 @@ class Preset {
 
   [[nodiscard]] std::vector<OutputInfo> outputs();
 
+  /// What is doubtful in the text and the params, ready to show. `bake_files` reports these too.
+  [[nodiscard]] std::vector<std::string> warnings();
+
   /// Bakes one output, by default the first, into memory. Assertions are checked first.
   [[nodiscard]] Image bake(std::string_view output = {}, const RunOptions& run = {});
 

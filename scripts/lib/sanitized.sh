@@ -2,7 +2,7 @@
 # Builds with clang's sanitizers, and sets their options.
 
 # A report must not pass for one of texkiln's own exit statuses.
-export ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1
+export ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1:handle_sigill=1
 export UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 # OpenMP's runtime is not instrumented, and tells TSan of its barriers through Archer.
 export TSAN_OPTIONS=exitcode=99:halt_on_error=1:ignore_noninstrumented_modules=1

@@ -14,7 +14,7 @@ texkiln_layer(core
 if(NOT TEXKILN_CORE_ONLY)
   texkiln_layer(api
     SOURCES bake_files.cpp file_plan.cpp path_pattern.cpp preset.cpp stage_cache.cpp tiles.cpp
-            warnings.cpp
+            warnings.cpp write_image.cpp
     USES core formats readers)
   target_compile_definitions(texkiln_api PRIVATE TEXKILN_VERSION="${PROJECT_VERSION}")
 endif()

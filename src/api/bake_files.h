@@ -30,8 +30,4 @@ Pass narrow_pass(Pass whole, const PlannedPass& planned, int columns);
 /// What `--mips` holds: the largest level, and the halves and quarters on the way to the next.
 double mip_chain_bytes(const Pass& whole);
 
-/// Writes pixels from memory. The spec's size, type and channels are taken from the image.
-void write_image(const Image& image, ImageSpec spec, const std::filesystem::path& path,
-                 const EngineOptions& options);
-
 }  // namespace texkiln

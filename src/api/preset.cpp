@@ -46,6 +46,8 @@ std::vector<OutputInfo> Preset::outputs() {
   return outputs;
 }
 
+std::vector<std::string> Preset::warnings() { return source_->graph().warnings; }
+
 Image Preset::bake(std::string_view output, const RunOptions& run) {
   const Graph::Output* chosen = &find_output(source_->graph(), output);
   Baker baker(source_->graph(), engine_options_with_cache(run), {.samples = run.samples});

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "api/bake_files.h"
+#include "api/write_image.h"
 #include "base/error.h"
 #include "base/suggest.h"
 #include "cli/progress_bar.h"

@@ -15,3 +15,12 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   # Highway's NEON vectors ignore `= {}`, and g++ cannot see that a column's first row fills them.
   target_compile_options(texkiln_kernels PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endif()
+# With every check written out in every unrolled loop, clang takes minutes over each file. So under
+# its sanitizers loops stay rolled, and the checks are calls and traps.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=" AND CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  target_compile_definitions(texkiln_kernels PRIVATE TEXKILN_UNROLL= HWY_BROKEN_EMU128=1)
+  if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+    target_compile_options(texkiln_kernels PRIVATE -fno-inline-functions -fsanitize-trap=undefined
+      -fno-sanitize-address-use-after-scope "SHELL:-mllvm -asan-instrumentation-with-call-threshold=0")
+  endif()
+endif()

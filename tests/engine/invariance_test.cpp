@@ -1,7 +1,7 @@
 // A pixel depends on the graph, the canvas and its own index, and on nothing else.
 #include <cfenv>
 
-#include "api/bake_files.h"
+#include "api/write_image.h"
 #include "base/number.h"
 #include "nodes/registry.h"
 #include "support/bake.h"

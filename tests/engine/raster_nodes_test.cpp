@@ -5,7 +5,7 @@
 #include <functional>
 #include <numeric>
 
-#include "api/bake_files.h"
+#include "api/write_image.h"
 #include "base/exact_math.h"
 #include "raster/thermal.h"
 #include "support/bake.h"

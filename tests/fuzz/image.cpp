@@ -1,21 +1,14 @@
 // Fuzzes the readers that are the project's own: DDS for what starts as one, and otherwise CSV.
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <cstdint>
-#include <cstdlib>
-#include <string>
-#include <string_view>
 #include <vector>
 
+#include "file_holding.h"
 #include "formats/read/readers.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   using namespace texkiln;
-  static const int descriptor = memfd_create("image", 0);
-  if (ftruncate(descriptor, 0) != 0 || pwrite(descriptor, bytes, size, 0) < 0) std::abort();
   try {
-    InputFile file("/proc/self/fd/" + std::to_string(descriptor));
+    InputFile file(file_holding(bytes, size));
     const bool is_dds = file.head(4) == "DDS ";
     const auto image = is_dds ? open_dds(std::move(file)) : open_csv(std::move(file), {});
     for (const Surface& surface : surfaces_of(image->info())) {

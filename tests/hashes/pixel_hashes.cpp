@@ -33,8 +33,8 @@ const std::map<std::string, Setting, std::less<>> kCanvases = {
     {"far",
      {{{"size", "512"}, {"seed", "18446744073709551615"}}, Rect{-128'000'000'017, 99'999, 41, 23}}},
     {"volume", {{{"size", "19x11x5"}, {"wrap", "xyz"}, {"origin", "0.1,0.2,0.3,0.4"}}}},
-    // For presets, which keep their own settings.
-    {"small", {{{"size", "49"}, {"seed", "7"}}}},
+    // For presets, which keep their own settings. With one seed, the two share their erosion.
+    {"small", {{{"size", "49"}}}},
     {"detail", {{}, Rect{61, 83, 53, 29}}},
 };
 

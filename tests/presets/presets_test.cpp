@@ -85,4 +85,11 @@ TEST_CASE("adjoining cuts of a solid meet") {
   }
 }
 
+TEST_CASE("the library gives a preset's warnings") {
+  CHECK(Preset::from_text("param k = 2; u * k").warnings().empty());
+  const auto warnings = Preset::from_text("param spare = 2; u").warnings();
+  REQUIRE(warnings.size() == 1);
+  CHECK(warnings[0].find("`spare`") != std::string::npos);
+}
+
 }  // namespace texkiln::test

@@ -5,9 +5,11 @@
 
 #include <cstdint>
 #include <functional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "formats/read/row_source.h"
 #include "support/temp_folder.h"
 
 namespace texkiln::test {
@@ -22,6 +24,24 @@ std::string raw_bytes(int width, int height, const Formula& formula) {
   }
   return {reinterpret_cast<const char*>(samples.data()), samples.size() * sizeof(Stored)};
 }
+
+/// A headerless file in memory, which must outlive this.
+class MemoryRows final : public RowSource {
+ public:
+  MemoryRows(ImageInfo info, std::span<const std::byte> samples) : rest_(samples) {
+    info_ = std::move(info);
+  }
+
+  void read_row(std::span<double> row) override {
+    const std::size_t bytes = row.size() * info_.bits / 8;
+    if (bytes > rest_.size()) throw std::logic_error("a row past the end of a picture was read");
+    unpack_samples(rest_.data(), info_.type, info_.bits, row);
+    rest_ = rest_.subspan(bytes);
+  }
+
+ private:
+  std::span<const std::byte> rest_;
+};
 
 /// 8-bit, with the sRGB chunk that libpng adds. The formula's x counts samples, not pixels.
 inline std::filesystem::path write_png(const std::filesystem::path& path, unsigned width,

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
-#include <stdexcept>
 
 #include "base/error.h"
 
@@ -74,17 +73,6 @@ std::vector<Surface> surfaces_of(const ImageInfo& info) {
     }
   }
   return surfaces;
-}
-
-MemoryRows::MemoryRows(ImageInfo info, std::span<const std::byte> samples) : rest_(samples) {
-  info_ = std::move(info);
-}
-
-void MemoryRows::read_row(std::span<double> row) {
-  const std::size_t bytes = (row.size() * info_.bits + 7) / 8;
-  if (bytes > rest_.size()) throw std::logic_error("a row past the end of a picture was read");
-  unpack_samples(rest_.data(), info_.type, info_.bits, row);
-  rest_ = rest_.subspan(bytes);
 }
 
 void unpack_samples(const void* packed, SampleKind type, int bits, std::span<double> samples) {

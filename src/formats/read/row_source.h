@@ -80,17 +80,6 @@ class RowSource {
   ImageInfo info_;
 };
 
-/// Little-endian samples with no gaps between them, as `info` describes them; a headerless file in
-/// memory. They must outlive the source.
-class MemoryRows final : public RowSource {
- public:
-  MemoryRows(ImageInfo info, std::span<const std::byte> samples);
-  void read_row(std::span<double> row) override;
-
- private:
-  std::span<const std::byte> rest_;
-};
-
 /// Fills `samples` from packed ones. 8, 16 and 32 bits are little-endian; other unsigned sizes are
 /// packed from the highest bit down, as in PNG and TIFF. Floats have 16, 32 or 64 bits.
 void unpack_samples(const void* packed, SampleKind type, int bits, std::span<double> samples);
