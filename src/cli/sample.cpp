@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
-#include <iterator>
 #include <system_error>
 
 #include "api/baker.h"
@@ -40,8 +39,9 @@ class PointSampler {
                       line);
     }
     for (const View& channel : channels) {
-      fmt::format_to(std::back_inserter(out), "{:.9g}{}", *channel.origin + 0.0F,
-                     &channel == &channels.back() ? '\n' : ',');
+      // Not format_to: clang 14 and g++ name its symbol differently, so it would not link.
+      out += fmt::format("{:.9g}{}", *channel.origin + 0.0F,
+                         &channel == &channels.back() ? '\n' : ',');
     }
   }
 
