@@ -1,0 +1,68 @@
+#include "hasher.h"
+
+#include "api/source.h"
+#include "image_hashes.h"
+
+namespace texkiln {
+namespace {
+
+struct Setting {
+  std::map<std::string, std::string> canvas;
+  std::optional<Rect> window;
+  int samples = 1;
+};
+
+const std::map<std::string, Setting> kCanvases = {
+    {"plain", {{{"size", "67x45"}}}},
+    {"wrapped", {{{"size", "49x37"}, {"wrap", "xy"}, {"grid", "vertex"}, {"seed", "7"}}, {}, 2}},
+    {"far",
+     {{{"size", "512"}, {"seed", "18446744073709551615"}}, Rect{-128'000'000'017, 99'999, 41, 23}}},
+    {"volume", {{{"size", "19x11x5"}, {"wrap", "xyz"}, {"origin", "0.1,0.2,0.3,0.4"}}}},
+    // For sparse and fine patterns, which miss a small window and fade out on a small canvas.
+    {"strip", {{}, Rect{0, 300, 600, 40}}},
+    // For presets, which keep their own settings. With one seed, the two share their erosion.
+    {"small", {{{"size", "49"}}}},
+    {"detail", {{}, Rect{61, 83, 53, 29}}},
+};
+
+/// Stands in for any file. A name that starts with 2, 3 or 4 has that many channels.
+LoadedImage made_up_image(const ImageRequest& request) {
+  const char first = request.path.filename().string().at(0);
+  std::vector<Plane> channels(first >= '2' && first <= '4' ? first - '0' : 1, Plane(23, 17));
+  std::uint64_t count = 0;
+  for (Plane& plane : channels) {
+    for (float& value : plane.values) value = static_cast<float>(unit_interval(mix_bits(count++)));
+  }
+  return {channels, true};
+}
+
+void load(Source& source, std::string_view text) {
+  if (!text.starts_with('@')) return source.load_text(text, "<row>");
+  const std::size_t space = std::min(text.find(' '), text.size());
+  source.load_built_in(text.substr(1, space - 1));
+  if (space == text.size()) return;
+  const std::size_t equals = text.find('=');
+  source.set_param(text.substr(space + 1, equals - space - 1), text.substr(equals + 1));
+}
+
+}  // namespace
+
+Hashes Hasher::hash(const Row& row, Simd simd) {
+  const Setting& setting = kCanvases.at(row.canvas);
+  Source source(made_up_image);
+  load(source, row.text);
+  for (const auto& [key, value] : setting.canvas) source.set_canvas(key, value);
+  Stages own_stages;
+  Stages& stages = row.text.starts_with('@') ? preset_stages_ : own_stages;
+  const StageStore store{[&](const Digest& key) { return stages[key.hex()]; },
+                         [&](const Digest& key, const Plane& plane) { stages[key.hex()] = plane; }};
+  Baker baker(source.graph(), {.threads = 2, .simd = simd, .store = store},
+              {.samples = setting.samples});
+  std::vector<const Graph::Output*> outputs;
+  for (const Graph::Output& output : source.graph().outputs) outputs.push_back(&output);
+  ImageHashes hashes;
+  for (const Image& image : baker.bake(outputs, setting.window)) hashes.add(image, simd);
+  return {hashes.pixels.hex().substr(0, 16), hashes.bytes.hex().substr(0, 8)};
+}
+
+}  // namespace texkiln
