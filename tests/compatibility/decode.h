@@ -1,0 +1,28 @@
+// Reads what a bake wrote with other people's decoders, or by the format's specification, and never
+// with texkiln's own readers.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace texkiln::test {
+
+/// What a file holds, however it is compressed or laid out.
+struct Contents {
+  std::string shape;  ///< Such as "5x3x4 16-bit".
+  std::string data;   ///< The samples or the geometry, as bytes.
+};
+
+std::string read_bytes(const std::filesystem::path& path);
+
+// Each throws if the file is damaged.
+
+/// PNG, TGA, BMP and HDR.
+Contents decode_with_stb(const std::filesystem::path& path);
+Contents decode_exr(const std::filesystem::path& path);
+Contents decode_tiff(const std::filesystem::path& path);
+Contents decode_dds(const std::filesystem::path& path);
+Contents decode_glb(const std::filesystem::path& path);
+Contents decode_obj(const std::filesystem::path& path);
+
+}  // namespace texkiln::test
