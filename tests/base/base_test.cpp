@@ -10,6 +10,7 @@
 #include "base/source.h"
 #include "base/suggest.h"
 #include "support/catch.h"
+#include "support/worst.h"
 
 namespace texkiln::test {
 
@@ -17,7 +18,7 @@ TEST_CASE("double-precision functions agree with libm") {
   std::mt19937_64 random(1);
   double worst = 0;
   const auto compare = [&](double ours, double theirs) {
-    worst = std::max(worst, std::abs(ours - theirs) / std::max(1.0, std::abs(theirs)));
+    worst = worse(worst, std::abs(ours - theirs) / std::max(1.0, std::abs(theirs)));
   };
   for (int i = 0; i < 20000; ++i) {
     const double a = 8 * unit_interval(random()) - 4;
@@ -34,6 +35,13 @@ TEST_CASE("double-precision functions agree with libm") {
   CHECK(exact::cos_turns(-0.5) == -1);
   CHECK(exact::pow(-2, 11) == -2048);
   CHECK(std::isnan(exact::pow(-2, 0.3)));
+}
+
+TEST_CASE("the worst of some errors is not lost to a NaN") {
+  const double nan = std::nan("");
+  CHECK(worst_of(std::vector{1.0, 3.0, 2.0}) == 3);
+  CHECK(std::isinf(worst_of(std::vector{1.0, nan, 2.0})));
+  CHECK(std::isinf(worse(nan, 1)));
 }
 
 TEST_CASE("numbers are read strictly") {

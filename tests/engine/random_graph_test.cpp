@@ -11,6 +11,7 @@
 #include "base/exact_math.h"
 #include "support/bake.h"
 #include "support/catch.h"
+#include "support/worst.h"
 
 namespace texkiln::test {
 namespace {
@@ -158,7 +159,7 @@ TEST_CASE("random graphs match a plain evaluator on random windows and blocks") 
       for (int x = 0; x < window.width; ++x) {
         const double expected = term.at((static_cast<double>(window.x + x) + 0.5) * kPitch,
                                         (static_cast<double>(window.y + y) + 0.5) * kPitch);
-        worst = std::max(worst, std::abs(image.at(x, y) - expected) / (1 + std::abs(expected)));
+        worst = worse(worst, std::abs(image.at(x, y) - expected) / (1 + std::abs(expected)));
       }
     }
     INFO("seed " << seed << ": " << term.text);

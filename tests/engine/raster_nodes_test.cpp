@@ -11,6 +11,7 @@
 #include "support/bake.h"
 #include "support/catch.h"
 #include "support/temp_folder.h"
+#include "support/worst.h"
 
 namespace texkiln::test {
 namespace {
@@ -22,7 +23,7 @@ double error_of(const Image& image, const std::function<double(double x, double 
   for (int y = 0; y < image.height; ++y) {
     for (int x = 0; x < image.width; ++x) {
       const double expected = formula((x + 0.5) / image.width, (y + 0.5) / image.width);
-      worst = std::max(worst, std::abs(image.at(x, y, channel) - expected));
+      worst = worse(worst, std::abs(image.at(x, y, channel) - expected));
     }
   }
   return worst;
@@ -30,10 +31,8 @@ double error_of(const Image& image, const std::function<double(double x, double 
 
 double difference(const Image& a, const Image& b) {
   REQUIRE(a.samples.size() == b.samples.size());
-  return std::transform_reduce(
-      a.samples.begin(), a.samples.end(), b.samples.begin(), 0.0,
-      [](double p, double q) { return std::max(p, q); },
-      [](float p, float q) { return double{std::abs(p - q)}; });
+  return std::transform_reduce(a.samples.begin(), a.samples.end(), b.samples.begin(), 0.0, worse,
+                               [](float p, float q) { return double{std::abs(p - q)}; });
 }
 
 }  // namespace

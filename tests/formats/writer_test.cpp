@@ -13,6 +13,7 @@
 
 #include "formats/written_picture.h"
 #include "support/catch.h"
+#include "support/worst.h"
 
 namespace texkiln::test {
 namespace {
@@ -159,8 +160,7 @@ TEST_CASE("stb_image reads TGA and BMP back exactly, and JPEG and HDR closely") 
   double worst = 0;
   for (int i = 0; i < 13 * 35; ++i) {
     for (int c = 0; c < spec.channels; ++c) {
-      worst = std::max<double>(worst,
-                               std::abs(samples.get()[4 * i + c] - picture.at(i % 13, i / 13, c)));
+      worst = worse(worst, std::abs(samples.get()[4 * i + c] - picture.at(i % 13, i / 13, c)));
     }
   }
   CHECK(worst <= tolerance + 1e-7);
@@ -274,8 +274,7 @@ TEST_CASE("a glTF mesh covers its plane with triangles that face as its normals 
     for (int axis = 0; axis < 3; ++axis) {
       const double cross =
           edge(1, axis + 1) * edge(2, axis + 2) - edge(1, axis + 2) * edge(2, axis + 1);
-      worst =
-          std::max(worst, std::abs(cross / std::hypot(6, 4, 16) - vertices[corners[0]][3 + axis]));
+      worst = worse(worst, std::abs(cross / std::hypot(6, 4, 16) - vertices[corners[0]][3 + axis]));
     }
   }
   CHECK(worst < 1e-6);

@@ -4,6 +4,7 @@
 
 #include "noise/reference.h"
 #include "support/catch.h"
+#include "support/worst.h"
 
 namespace texkiln::test {
 namespace {
@@ -282,7 +283,7 @@ TEST_CASE("Worley's edge is the distance to the border") {
                                           dims, metric, dims == 2 ? 100 : 16) -
                             image.samples[i];
       least = std::min(least, excess);
-      most = std::max(most, excess);
+      most = worse(most, excess);
     }
     CAPTURE(dims, metric, patch.width);
     CHECK(least > -kTolerance);

@@ -5,6 +5,7 @@
 #include "kernels/pointwise.h"
 #include "noise/reference.h"
 #include "support/catch.h"
+#include "support/worst.h"
 
 namespace texkiln::test {
 namespace {
@@ -48,9 +49,7 @@ double error(Math math, const Floats& a, const Floats& b, Exact exact, Unit unit
   for (std::size_t i = 0; i < a.size(); ++i) {
     const double expected = exact(double{a[i]}, double{b[i]});
     if (results[i] == expected) continue;
-    worst = std::isnan(results[i])
-                ? INFINITY
-                : std::max(worst, std::abs(results[i] - expected) / unit(expected));
+    worst = worse(worst, std::abs(results[i] - expected) / unit(expected));
   }
   return worst;
 }

@@ -14,6 +14,7 @@
 
 #include "base/hash.h"
 #include "support/bake.h"
+#include "support/worst.h"
 
 namespace texkiln::test {
 
@@ -323,7 +324,7 @@ struct Patch {
     double worst = 0;
     for (int i = 0; i < width * height; i += stride) {
       const double miss = std::abs(image.samples[i] - formula(position(i % width, i / width)));
-      worst = std::isnan(miss) ? INFINITY : std::max(worst, miss);
+      worst = worse(worst, miss);
     }
     return worst;
   }
@@ -340,7 +341,7 @@ inline double mean_of(const std::vector<float>& values) {
 inline double largest_difference(const std::vector<float>& a, const std::vector<float>& b) {
   double most = a.size() == b.size() ? 0 : INFINITY;
   for (std::size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
-    most = std::max<double>(most, std::abs(a[i] - b[i]));
+    most = worse(most, std::abs(a[i] - b[i]));
   }
   return most;
 }

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "support/catch.h"
+#include "support/worst.h"
 #include "tools/preview/picture.h"
 #include "tools/preview/preview.h"
 
@@ -30,7 +31,8 @@ float brightness(const Image& picture, int x, int y) {
 }
 
 bool is_near(Vec3 a, Vec3 b, float tolerance) {
-  return std::max({std::abs(a.x - b.x), std::abs(a.y - b.y), std::abs(a.z - b.z)}) <= tolerance;
+  return test::worst_of(std::array{std::abs(a.x - b.x), std::abs(a.y - b.y),
+                                   std::abs(a.z - b.z)}) <= tolerance;
 }
 
 bool holds(const Image& sheet, const Image& part, int left, int top) {

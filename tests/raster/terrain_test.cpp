@@ -11,6 +11,7 @@
 #include "raster/resample.h"
 #include "raster/thermal.h"
 #include "support/catch.h"
+#include "support/worst.h"
 
 namespace texkiln::test {
 namespace {
@@ -83,7 +84,9 @@ double steepest_degrees(const Plane& h, const TerrainGrid& grid) {
     return std::hypot((h.at(x + 2, y + 1) - h.at(x, y + 1)) / (2 * grid.cell_width),
                       (h.at(x + 1, y + 2) - h.at(x + 1, y)) / (2 * grid.cell_height));
   });
-  return std::atan(std::ranges::max(slopes.values)) * 180 / exact::kPi;
+  const double steepest = worst_of(slopes.values);
+  REQUIRE(std::isfinite(steepest));
+  return std::atan(steepest) * 180 / exact::kPi;
 }
 
 void check_within(const Plane& result, const Plane& input) {
@@ -135,13 +138,14 @@ TEST_CASE("simulations are bounded and conserve, on tiny, thin and rough planes"
   CHECK(mean(thermal(rough, grid, 20, 1)) == Approx(mean(rough)).epsilon(1e-6));
 
   const Plane share = flow(rough, grid, {}, 1);
+  CHECK(std::isfinite(worst_of(share.values)));
   CHECK(std::ranges::min(share.values) >= 0.9999 / (width * height));
   const double leaving = width * height * mean_of(share, 0, [&](int x, int y) {
                            const bool edge = (!grid.wrap_x && (x == 0 || x == share.width - 1)) ||
                                              (!grid.wrap_y && (y == 0 || y == share.height - 1));
                            return edge ? share.at(x, y) : 0;
                          });
-  CHECK((grid.wrap_x && grid.wrap_y ? std::ranges::max(share.values) : leaving) == Approx(1));
+  CHECK((grid.wrap_x && grid.wrap_y ? worst_of(share.values) : leaving) == Approx(1));
 
   const Plane flat(width, height, 7);
   CHECK(erode(flat, grid, {}, 1).values == flat.values);
@@ -254,7 +258,7 @@ TEST_CASE("a pillar slides into a round cone of its own volume") {
   const Plane error = plane_of(129, 129, [&](int x, int y) {
     return std::abs(pile.at(x, y) - slope * std::max(0.0, foot - reach(x, y)));
   });
-  CHECK(std::ranges::max(error.values) < 0.02 * slope * foot);
+  CHECK(worst_of(error.values) < 0.02 * slope * foot);
 }
 
 TEST_CASE("talus limits steep ground, spares gentle ground and wraps") {

@@ -10,6 +10,7 @@
 #include "readers/foreign_files.h"
 #include "support/catch.h"
 #include "support/shell.h"
+#include "support/worst.h"
 
 namespace texkiln::test {
 namespace {
@@ -48,7 +49,7 @@ Samples through_palette(const Samples& indices, bool alpha) {
 double largest_gap(const Samples& a, const Samples& b) {
   REQUIRE(a.size() == b.size());
   double gap = 0;
-  for (std::size_t i = 0; i < a.size(); ++i) gap = std::max(gap, std::abs(a[i] - b[i]));
+  for (std::size_t i = 0; i < a.size(); ++i) gap = worse(gap, std::abs(a[i] - b[i]));
   return gap;
 }
 
