@@ -19,11 +19,25 @@ std::vector<std::string> preset_names() {
   return names;
 }
 
-/// The mean step from each pixel of a column to its right-hand neighbour.
+/// The mean step from each pixel of a column to its right-hand neighbour, over all channels.
 double step_at(const Image& image, int x) {
   double total = 0;
-  for (int y = 0; y < image.height; ++y) total += std::abs(image.at(x + 1, y) - image.at(x, y));
+  for (int y = 0; y < image.height; ++y) {
+    for (int c = 0; c < image.channels; ++c) {
+      total += std::abs(image.at(x + 1, y, c) - image.at(x, y, c));
+    }
+  }
   return total / image.height;
+}
+
+Image transposed(const Image& image) {
+  Image turned{image.type, image.height, image.width, 1, image.channels};
+  for (int x = 0; x < image.width; ++x) {
+    for (int y = 0; y < image.height; ++y) {
+      for (int c = 0; c < image.channels; ++c) turned.samples.push_back(image.at(x, y, c));
+    }
+  }
+  return turned;
 }
 
 }  // namespace
@@ -52,36 +66,47 @@ TEST_CASE("presets are described, and none warns") {
   }
 }
 
-TEST_CASE("materials repeat exactly, and marble has no seam") {
+TEST_CASE("every output of a material repeats exactly") {
   for (const std::string& name : preset_names()) {
     Source source;
     source.load_built_in(name);
-    if (!source.graph().canvas.wrap[0] || source.graph().canvas.depth > 1) continue;
-    INFO(name);
+    if (!source.graph().canvas.wrap[0]) continue;
     Preset preset = Preset::built_in(name);
-    preset.set_canvas("size", "64");
-    CHECK(same_bits(preset.bake(), preset.bake({}, {.window = Rect{128, -64, 64, 64}})));
+    preset.set_canvas("size", source.graph().canvas.depth > 1 ? "64x64x4" : "64");
+    for (const OutputInfo& output : preset.outputs()) {
+      CAPTURE(name, output.name);
+      CHECK(same_bits(preset.bake(output.name),
+                      preset.bake(output.name, {.window = Rect{128, -64, 64, 64}})));
+    }
   }
+}
+
+TEST_CASE("no output of marble has a seam") {
   for (const char* wrap : {"xy", "none"}) {
     Preset marble = Preset::built_in("marble");
-    const Image across = marble.set_canvas("wrap", wrap).bake({}, {.window = Rect{-2, 0, 4, 1024}});
-    CHECK(step_at(across, 1) < step_at(across, 0) + step_at(across, 2));
-    const Image down = marble.bake({}, {.window = Rect{0, -2, 1024, 4}});
-    Image turned{down.type, 4, 1024, 1, 1};
-    for (int i = 0; i < 4 * 1024; ++i) turned.samples.push_back(down.at(i / 4, i % 4));
-    CHECK(step_at(turned, 1) < step_at(turned, 0) + step_at(turned, 2));
+    for (const OutputInfo& output : marble.set_canvas("wrap", wrap).outputs()) {
+      CAPTURE(wrap, output.name);
+      const Image across = marble.bake(output.name, {.window = Rect{-2, 0, 4, 1024}});
+      const Image down = transposed(marble.bake(output.name, {.window = Rect{0, -2, 1024, 4}}));
+      CHECK(step_at(across, 1) < step_at(across, 0) + step_at(across, 2));
+      CHECK(step_at(down, 1) < step_at(down, 0) + step_at(down, 2));
+    }
   }
 }
 
 TEST_CASE("adjoining cuts of a solid meet") {
   for (const char* name : {"solid_marble", "solid_wood"}) {
-    INFO(name);
     Preset preset = Preset::built_in(name);
     preset.set_canvas("size", "65").set_canvas("grid", "vertex");
-    const Image front = preset.bake();
-    const Image side = preset.set("turn", "90").bake();
-    CHECK(same_bits(crop(front, {64, 0, 1, 65}), crop(side, {0, 0, 1, 65})));
-    CHECK_FALSE(same_bits(front, side));
+    for (const OutputInfo& output : preset.outputs()) {
+      // A normal belongs to its own cut.
+      if (output.type == PixelType::normal) continue;
+      CAPTURE(name, output.name);
+      const Image front = preset.set("turn", "0").bake(output.name);
+      const Image side = preset.set("turn", "90").bake(output.name);
+      CHECK(same_bits(crop(front, {64, 0, 1, 65}), crop(side, {0, 0, 1, 65})));
+      CHECK_FALSE(same_bits(front, side));
+    }
   }
 }
 
