@@ -1,6 +1,6 @@
 // Measures texkiln beside its peers in one run, and prints the ratios. docs/performance.md gives
 // the method. Usage: texkiln_bench SCRATCH_FOLDER [PEER_COMMAND]
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -11,9 +11,9 @@
 #include <cstdio>
 #include <map>
 
-#include "api/bake_files.h"
 #include "base/number.h"
 #include "engine/sinks.h"
+#include "export/bake_files.h"
 #include "peers.h"
 
 namespace texkiln::bench {
@@ -157,7 +157,7 @@ class TimedSink : public BandSink {
  public:
   explicit TimedSink(BandSink& inner) : inner_(inner) {}
   [[nodiscard]] BandLayout layout() const override { return inner_.layout(); }
-  std::int64_t pack(const FloatTile& tile, std::uint8_t* rows,
+  std::int64_t pack(const FloatBlock& tile, std::uint8_t* rows,
                     std::ptrdiff_t bytes) const override {
     return inner_.pack(tile, rows, bytes);
   }

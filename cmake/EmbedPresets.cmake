@@ -12,7 +12,7 @@ foreach(path IN LISTS FILES)
 endforeach()
 
 file(WRITE ${OUTPUT} "// Made from presets/ by cmake/EmbedPresets.cmake.
-#include \"api/built_in_files.h\"
+#include \"bake/built_in_files.h\"
 
 std::span<const texkiln::BuiltInFile> texkiln::built_in_files() {
   static constexpr BuiltInFile kFiles[] = {

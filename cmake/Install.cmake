@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 
 # The installed library is shared, so that its users need no image library's development files.
 # A minor release may add fields to the public structs, which changes the binary interface.
-add_library(texkiln_shared SHARED $<TARGET_OBJECTS:texkiln_api>)
+add_library(texkiln_shared SHARED $<TARGET_OBJECTS:texkiln_api> $<TARGET_OBJECTS:texkiln_bake>)
 target_link_libraries(texkiln_shared PRIVATE texkiln_api)
 target_compile_features(texkiln_shared PUBLIC cxx_std_20)
 set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)

@@ -3,7 +3,8 @@
 # Gives a target the project's language level, warnings and arithmetic rules.
 function(texkiln_configure_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
+    CXX_SCAN_FOR_MODULES OFF UNITY_BUILD ${TEXKILN_UNITY} UNITY_BUILD_BATCH_SIZE 12)
   target_include_directories(${target} PRIVATE
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   # A fused multiply-add or a reassociated sum would change pixels. These flags come after the
@@ -15,12 +16,17 @@ function(texkiln_configure_target target)
   target_link_libraries(${target} PRIVATE fmt::fmt)
 endfunction()
 
-# Declares one folder of src/ as the library texkiln_NAME.
-#   texkiln_layer(NAME SOURCES file... [USES layer...] [LIBRARIES target...])
+# Declares every .cpp file in and below the current folder as the library texkiln_NAME. COLD is for
+# folders with no loop over pixels, where full optimisation would only lengthen the build.
+#   texkiln_layer(NAME [COLD] [USES layer...] [LIBRARIES target...])
 function(texkiln_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "SOURCES;USES;LIBRARIES")
-  add_library(texkiln_${name} STATIC ${layer_SOURCES})
+  cmake_parse_arguments(PARSE_ARGV 1 layer COLD "" "USES;LIBRARIES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(texkiln_${name} STATIC ${sources})
   texkiln_configure_target(texkiln_${name})
+  if(layer_COLD AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-O3")
+    target_compile_options(texkiln_${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
+  endif()
   list(TRANSFORM layer_USES PREPEND texkiln_)
   target_link_libraries(texkiln_${name} PUBLIC ${layer_USES} PRIVATE ${layer_LIBRARIES})
 endfunction()

@@ -5,7 +5,7 @@ add_library(test_support STATIC support/main.cpp)
 texkiln_configure_target(test_support)
 target_compile_options(test_support PRIVATE -O0)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC Catch2::Catch2 texkiln_base)
+target_link_libraries(test_support PUBLIC Catch2::Catch2 texkiln_platform)
 
 add_library(test_bake STATIC support/bake.cpp)
 texkiln_configure_target(test_bake)

@@ -1,5 +1,5 @@
-#include "api/bake_files.h"
-#include "api/stage_cache.h"
+#include "bake/stage_cache.h"
+#include "export/bake_files.h"
 #include "formats/read/load_image.h"
 #include "texkiln/texkiln.h"
 
@@ -58,7 +58,5 @@ Image Preset::bake(std::string_view output, const RunOptions& run) {
 Report Preset::bake_files(const FileOptions& files, const RunOptions& run) {
   return texkiln::bake_files(*source_, files, run);
 }
-
-std::string_view version() { return TEXKILN_VERSION; }
 
 }  // namespace texkiln

@@ -1,9 +1,9 @@
-// Where baked pixels go. The engine evaluates tiles of floats, and a sink takes them in three
+// Where baked pixels go. The engine evaluates blocks of floats, and a sink takes them in three
 // steps:
 //
-//   pack    a tile of floats -> rows of stored samples   on any thread, while the tile is in cache
-//   encode  a band of rows   -> bytes                    on any thread
-//   write   those bytes      -> the destination          one band at a time, top to bottom
+//   pack    a block of floats -> rows of stored samples   on any thread, while the block is in
+//   cache encode  a band of rows   -> bytes                    on any thread write   those bytes ->
+//   the destination          one band at a time, top to bottom
 //
 // A sink always sees one 2D picture: a volume arrives as its slices stacked, or side by side.
 #pragma once
@@ -37,7 +37,7 @@ struct UninitializedAllocator : std::allocator<T> {
 };
 using Bytes = std::vector<std::uint8_t, UninitializedAllocator<std::uint8_t>>;
 
-struct FloatTile {
+struct FloatBlock {
   std::array<View, 4> channels;  ///< Finite, and padded as plane.h describes.
   int width = 0;
   int height = 0;
@@ -84,9 +84,9 @@ class BandSink {
 
   [[nodiscard]] virtual BandLayout layout() const = 0;
 
-  /// Stores exactly tile.width pixels in each of tile.height rows that are `row_bytes` apart.
+  /// Stores exactly block.width pixels in each of block.height rows that are `row_bytes` apart.
   /// Returns the number of pixels that had to be clipped.
-  virtual std::int64_t pack(const FloatTile& tile, std::uint8_t* rows,
+  virtual std::int64_t pack(const FloatBlock& block, std::uint8_t* rows,
                             std::ptrdiff_t row_bytes) const = 0;
 
   /// Replaces the contents of `encoded.bytes`.

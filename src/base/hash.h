@@ -2,7 +2,7 @@
 // frozen with the language version; that is why they are defined here and not by a library.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cstdint>

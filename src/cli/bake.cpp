@@ -1,15 +1,15 @@
 // texkiln bake
-#include "api/bake_files.h"
-#include "base/error.h"
-#include "cli/engine_flag.h"
+#include "base/make_error.h"
+#include "cli/print.h"
 #include "cli/progress_bar.h"
 #include "cli/shared_flags.h"
-#include "cli/terminal.h"
-#include "formats/output_file.h"
-#include "tools/depfile.h"
-#include "tools/import_settings.h"
-#include "tools/report_json.h"
-#include "tools/side_file.h"
+#include "cli/target_flag.h"
+#include "export/bake_files.h"
+#include "export/depfile.h"
+#include "export/side_file.h"
+#include "export/targets/import_settings.h"
+#include "platform/output_file.h"
+#include "verify/report_json.h"
 
 namespace texkiln {
 namespace {
@@ -47,7 +47,7 @@ Json to_json(const Source& source, const Report& report) {
           {"warnings", report.warnings}, {"engine", nullptr}};
 }
 
-Json to_json(GameEngine engine, const ImportAdvice& advice, std::vector<std::string> notes) {
+Json to_json(ExportTarget engine, const ImportAdvice& advice, std::vector<std::string> notes) {
   Json seeds = Json::array();
   for (const auto& [seed, settings] : advice.seeds) {
     Json json = {{"seed", std::to_string(seed)}};
@@ -111,7 +111,7 @@ int run_bake(const CommandLine& line) {
   if (files.auto_range && !line.has("--quiet")) print_measured_ranges(report);
 
   Json json = line.has("--json") ? to_json(*source, report) : Json();
-  if (const std::optional<GameEngine> engine = read_engine(line)) {
+  if (const std::optional<ExportTarget> engine = read_engine(line)) {
     const ImportAdvice advice = import_advice(*engine, source->graph(), report);
     print_notes(line, advice.notes);
     if (!line.has("--quiet") && !advice.seeds.empty()) print_message(describe(*engine, advice));

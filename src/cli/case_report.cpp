@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/error.h"
+#include "base/make_error.h"
 #include "base/number.h"
-#include "cli/terminal.h"
-#include "formats/output_file.h"
-#include "tools/report_text.h"
-#include "tools/side_file.h"
+#include "base/wording.h"
+#include "cli/print.h"
+#include "export/side_file.h"
+#include "platform/output_file.h"
 
 namespace texkiln {
 namespace {

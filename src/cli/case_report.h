@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "tools/cases.h"
+#include "verify/cases.h"
 
 namespace texkiln {
 

@@ -1,16 +1,16 @@
 // texkiln check
-#include "base/error.h"
+#include "base/make_error.h"
+#include "base/wording.h"
 #include "cli/case_report.h"
-#include "cli/engine_flag.h"
+#include "cli/print.h"
 #include "cli/progress_bar.h"
 #include "cli/shared_flags.h"
-#include "cli/terminal.h"
+#include "cli/target_flag.h"
+#include "export/side_file.h"
 #include "formats/read/load_image.h"
-#include "tools/golden.h"
-#include "tools/lock_compare.h"
-#include "tools/lock_hashes.h"
-#include "tools/report_text.h"
-#include "tools/side_file.h"
+#include "verify/golden.h"
+#include "verify/lock/lock_compare.h"
+#include "verify/lock/lock_hashes.h"
 
 namespace texkiln {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "base/error.h"
+#include "base/make_error.h"
 #include "base/number.h"
 #include "base/suggest.h"
 

@@ -1,9 +1,9 @@
 // texkiln compare
-#include "base/error.h"
+#include "base/make_error.h"
 #include "base/suggest.h"
 #include "cli/case_report.h"
 #include "cli/shape_flags.h"
-#include "tools/side_file.h"
+#include "export/side_file.h"
 
 namespace texkiln {
 namespace {

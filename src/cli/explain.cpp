@@ -1,17 +1,18 @@
 // texkiln explain
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 
-#include "api/bake_files.h"
-#include "base/error.h"
-#include "base/memory.h"
-#include "cli/engine_flag.h"
+#include "base/make_error.h"
+#include "base/wording.h"
+#include "cli/graph_dot.h"
+#include "cli/print.h"
 #include "cli/shared_flags.h"
-#include "cli/terminal.h"
-#include "tools/graph_dot.h"
-#include "tools/report_text.h"
-#include "tools/side_file.h"
+#include "cli/target_flag.h"
+#include "export/bake_files.h"
+#include "export/side_file.h"
+#include "platform/memory.h"
 
 namespace texkiln {
 namespace {

@@ -1,9 +1,9 @@
 #include "cli/help.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/library_functions.h"
-#include "cli/terminal.h"
+#include "cli/print.h"
 
 namespace texkiln {
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "api/source.h"
+#include "bake/source.h"
 #include "cli/command.h"
 
 namespace texkiln {

@@ -1,7 +1,7 @@
 // texkiln inspect
+#include "cli/print.h"
 #include "cli/shape_flags.h"
-#include "cli/terminal.h"
-#include "tools/inspect_report.h"
+#include "verify/inspect/inspect_report.h"
 
 namespace texkiln {
 namespace {

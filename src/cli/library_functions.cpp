@@ -1,6 +1,7 @@
 #include "cli/library_functions.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/number.h"
 

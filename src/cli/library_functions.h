@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "api/source.h"
+#include "bake/source.h"
 
 namespace texkiln {
 

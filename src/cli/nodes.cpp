@@ -1,10 +1,10 @@
 // texkiln nodes
-#include "base/error.h"
+#include "base/make_error.h"
 #include "base/suggest.h"
 #include "cli/command.h"
-#include "cli/terminal.h"
+#include "cli/print.h"
 #include "nodes/registry.h"
-#include "tools/report_json.h"
+#include "verify/report_json.h"
 
 namespace texkiln {
 namespace {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <span>
 
-#include "base/error.h"
+#include "base/make_error.h"
 #include "base/suggest.h"
 #include "cli/command.h"
 

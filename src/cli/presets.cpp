@@ -1,11 +1,11 @@
 // texkiln presets
-#include "api/built_in_files.h"
-#include "base/error.h"
+#include "bake/built_in_files.h"
+#include "base/make_error.h"
 #include "cli/help.h"
 #include "cli/library_functions.h"
+#include "cli/print.h"
 #include "cli/shared_flags.h"
-#include "cli/terminal.h"
-#include "tools/report_json.h"
+#include "verify/report_json.h"
 
 namespace texkiln {
 namespace {

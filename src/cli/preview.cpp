@@ -1,18 +1,18 @@
 // texkiln preview
-#include "tools/preview/preview.h"
+#include "preview/preview.h"
 
 #include <algorithm>
 #include <new>
 
-#include "api/bake_files.h"
-#include "api/write_image.h"
-#include "base/error.h"
+#include "base/make_error.h"
 #include "base/suggest.h"
+#include "cli/print.h"
 #include "cli/progress_bar.h"
 #include "cli/shared_flags.h"
-#include "cli/terminal.h"
+#include "export/bake_files.h"
+#include "export/write_image.h"
 #include "formats/read/load_image.h"
-#include "tools/preview/watch.h"
+#include "preview/watch.h"
 
 namespace texkiln {
 namespace {

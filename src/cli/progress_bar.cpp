@@ -1,10 +1,11 @@
 #include "cli/progress_bar.h"
 
-#include <fmt/core.h>
-#include <unistd.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <cstdio>
+
+#include "platform/terminal.h"
 
 namespace texkiln {
 namespace {
@@ -22,7 +23,7 @@ std::string time_left(double seconds) {
 }  // namespace
 
 ProgressBar::ProgressBar(RunOptions& run, bool quiet) {
-  if (quiet || isatty(STDERR_FILENO) == 0) return;
+  if (quiet || !standard_error_is_terminal()) return;
   run.progress = [this](std::string_view stage, double done) { update(stage, done); };
 }
 

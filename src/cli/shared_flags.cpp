@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "api/built_in_files.h"
-#include "base/error.h"
+#include "bake/built_in_files.h"
+#include "base/make_error.h"
 #include "base/number.h"
 #include "base/suggest.h"
 #include "formats/format.h"

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "api/source.h"
+#include "bake/source.h"
 #include "cli/command.h"
 #include "texkiln/options.h"
 

@@ -1,3 +1,4 @@
-texkiln_layer(engine
-  SOURCES chunk_cache.cpp engine.cpp interpreter.cpp pass.cpp planes.cpp sampler.cpp sinks.cpp
-  USES ir raster)
+# Runs tapes on threads. A pass (pass.h) evaluates a window in blocks and hands them to sinks;
+# engine.h first computes the whole-canvas stages that the pass reads. It knows no node and no
+# format.
+texkiln_layer(engine USES ir)

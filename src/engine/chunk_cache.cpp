@@ -1,6 +1,6 @@
 #include "engine/chunk_cache.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -21,11 +21,12 @@ std::int64_t floor_divide(std::int64_t a, int b) { return a / b - (a % b < 0 ? 1
 
 }  // namespace
 
-ChunkCache::ChunkCache(const Stage& stage, double max_points, Planes& planes, Simd simd)
+ChunkCache::ChunkCache(const Stage& stage, double max_points, StageResults& stage_results,
+                       Simd simd)
     : stage_(stage),
       tape_(make_tape(stage.inputs)),
       edge_(edge_for(stage)),
-      planes_(planes),
+      stage_results_(stage_results),
       simd_(simd),
       capacity_(1 +
                 kFirstCapacityBytes / (sizeof(float) * edge_ * edge_ * stage.inputs.size() + 128)),
@@ -117,7 +118,8 @@ std::shared_ptr<const ChunkCache::Chunk> ChunkCache::compute(const Key& key) {
     idle_samplers_.pop_back();
   }
   if (!sampler) {
-    sampler = std::make_unique<Sampler>(tape_, stage_.grid, stage_.samples, edge_, planes_, simd_);
+    sampler =
+        std::make_unique<Sampler>(tape_, stage_.grid, stage_.samples, edge_, stage_results_, simd_);
   }
   auto chunk = std::make_shared<Chunk>();
   chunk->reserve(stage_.inputs.size() * edge_ * edge_);

@@ -18,7 +18,7 @@ namespace texkiln {
 class ChunkCache {
  public:
   /// Refuses to compute more than `max_points` in all, which only wildly scattered reads ask for.
-  ChunkCache(const Stage& stage, double max_points, Planes& planes, Simd simd);
+  ChunkCache(const Stage& stage, double max_points, StageResults& stage_results, Simd simd);
 
   void read(int channel, const Rect& rect, std::int64_t slice, MutableView out);
 
@@ -41,7 +41,7 @@ class ChunkCache {
   Stage stage_;
   Tape tape_;
   int edge_;
-  Planes& planes_;
+  StageResults& stage_results_;
   Simd simd_;
 
   std::mutex mutex_;

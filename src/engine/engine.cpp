@@ -1,14 +1,14 @@
 #include "engine/engine.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>
 #include <unordered_set>
 
-#include "base/memory.h"
 #include "engine/chunk_cache.h"
 #include "engine/sinks.h"
+#include "platform/memory.h"
 
 namespace texkiln {
 namespace {
@@ -84,7 +84,7 @@ PassPlan Engine::plan(const Pass& pass, int threads) const {
       const double scale = pass.grid.x.pitch() / stage->grid.x.pitch();
       streaming += ChunkCache::bytes_needed(
           stage->inputs.size(), static_cast<int>(pass.window.width * scale), plan.schedule.threads);
-    } else if (stage->kind == Stage::Kind::whole && !planes_.has(*stage)) {
+    } else if (stage->kind == Stage::Kind::whole && !stage_results_.has(*stage)) {
       const double cells = pixels_of(stage->grid);
       simulating =
           std::max(simulating, kept + cells * (inputs * sizeof(float) + stage->bytes_per_cell));
@@ -116,7 +116,7 @@ Schedule Engine::prepare(const Pass& pass, double other_bytes) {
 }
 
 std::vector<OutputSummary> Engine::run(const Pass& pass, const Schedule& schedule) {
-  return run_pass(pass, schedule, planes_, options_.simd, [&](double done) {
+  return run_pass(pass, schedule, stage_results_, options_.simd, [&](double done) {
     if (options_.progress) options_.progress("", done);
   });
 }
@@ -125,7 +125,7 @@ std::vector<float> Engine::evaluate_uniform(std::span<const Value> values) {
   const Tape tape = make_tape(values);
   Pass pass{.window = {0, 0, 1, 1}, .outputs = {{.channels = {values.begin(), values.end()}}}};
   prepare(pass);
-  Interpreter interpreter(tape, {}, 1, 1, planes_, options_.simd);
+  Interpreter interpreter(tape, {}, 1, 1, stage_results_, options_.simd);
   std::vector<float> results;
   for (const View result : interpreter.run_at({})) results.push_back(*result.origin);
   return results;
@@ -148,11 +148,11 @@ std::vector<std::vector<float>> Engine::run_to_memory(Pass pass) {
 void Engine::compute_stages(std::span<const Stage* const> stages) {
   std::vector<const Stage*> pending;
   for (const Stage* stage : stages) {
-    if (stage->kind == Stage::Kind::on_demand || planes_.has(*stage)) continue;
+    if (stage->kind == Stage::Kind::on_demand || stage_results_.has(*stage)) continue;
     std::optional<Plane> stored =
         options_.store ? options_.store->load(stage->digest) : std::nullopt;
     if (stored && has_size_of_result(*stored, *stage)) {
-      planes_.keep(*stage, std::move(*stored));
+      stage_results_.keep(*stage, std::move(*stored));
     } else {
       pending.push_back(stage);
     }
@@ -160,13 +160,13 @@ void Engine::compute_stages(std::span<const Stage* const> stages) {
   for (auto next = pending.begin(); next != pending.end(); ++next) {
     const Stage& stage = **next;
     if (stage.kind == Stage::Kind::whole) compute_whole(stage);
-    if (planes_.has(stage)) continue;
+    if (stage_results_.has(stage)) continue;
     std::vector<const Stage*> batch;
     for (auto other = next; other != pending.end() && batch.size() < kLargestBatch &&
                             depth_of(*other) == depth_of(&stage);
          ++other) {
       if ((*other)->kind == stage.kind && (*other)->samples == stage.samples &&
-          (*other)->grid.digest() == stage.grid.digest() && !planes_.has(**other)) {
+          (*other)->grid.digest() == stage.grid.digest() && !stage_results_.has(**other)) {
         batch.push_back(*other);
       }
     }
@@ -204,7 +204,7 @@ void Engine::compute_whole(const Stage& stage) {
 }
 
 std::vector<OutputSummary> Engine::run_stage(const Pass& pass, const Stage& stage) {
-  return run_pass(pass, schedule_pass(pass, options_.threads, options_.block), planes_,
+  return run_pass(pass, schedule_pass(pass, options_.threads, options_.block), stage_results_,
                   options_.simd, [&](double done) {
                     // A simulation's own progress is not known, only that of reading its input.
                     if (options_.progress) options_.progress(stage.name, stage.process ? 0 : done);
@@ -213,7 +213,7 @@ std::vector<OutputSummary> Engine::run_stage(const Pass& pass, const Stage& stag
 
 void Engine::finish(const Stage& stage, Plane result) {
   if (options_.store) options_.store->save(stage.digest, result);
-  planes_.keep(stage, std::move(result));
+  stage_results_.keep(stage, std::move(result));
 }
 
 }  // namespace texkiln

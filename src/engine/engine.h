@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "engine/pass.h"
-#include "engine/planes.h"
+#include "engine/stage_results.h"
 
 namespace texkiln {
 
@@ -34,7 +34,8 @@ struct PassPlan {
 
 class Engine {
  public:
-  explicit Engine(EngineOptions options) : options_(std::move(options)), planes_(options_.simd) {}
+  explicit Engine(EngineOptions options)
+      : options_(std::move(options)), stage_results_(options_.simd) {}
 
   [[nodiscard]] PassPlan plan(const Pass& pass) const { return plan(pass, options_.threads); }
 
@@ -61,7 +62,7 @@ class Engine {
   void finish(const Stage& stage, Plane result);
 
   EngineOptions options_;
-  Planes planes_;
+  StageResults stage_results_;
 };
 
 }  // namespace texkiln

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "engine/planes.h"
+#include "engine/stage_results.h"
 
 namespace texkiln {
 namespace {
@@ -27,7 +27,7 @@ double Interpreter::bytes_needed(const Tape& tape, int max_width, int max_height
 }
 
 Interpreter::Interpreter(const Tape& tape, const Grid& grid, int max_width, int max_height,
-                         Planes& planes, Simd simd)
+                         StageResults& stage_results, Simd simd)
     : tape_(tape),
       grid_(grid),
       simd_(simd),
@@ -44,9 +44,10 @@ Interpreter::Interpreter(const Tape& tape, const Grid& grid, int max_width, int 
     next += size_of(kind, max_width, max_height);
   }
   for (const Step& step : tape.steps) {
-    readers_.push_back(step.shared                    ? planes.reader_of(step.value, grid, slice_)
-                       : step.value->stage != nullptr ? planes.reader_of(*step.value->stage, slice_)
-                                                      : PlaneReader());
+    readers_.push_back(step.shared ? stage_results.reader_of(step.value, grid, slice_)
+                       : step.value->stage != nullptr
+                           ? stage_results.reader_of(*step.value->stage, slice_)
+                           : PlaneReader());
   }
   for (const int result : tape.results) results_.push_back(registers_[result]);
 }

@@ -7,13 +7,13 @@
 
 namespace texkiln {
 
-class Planes;
+class StageResults;
 
 class Interpreter {
  public:
   /// Blocks may be up to max_width × max_height. The tape and planes must outlive this.
-  Interpreter(const Tape& tape, const Grid& grid, int max_width, int max_height, Planes& planes,
-              Simd simd);
+  Interpreter(const Tape& tape, const Grid& grid, int max_width, int max_height,
+              StageResults& stage_results, Simd simd);
   Interpreter(const Interpreter&) = delete;
   Interpreter& operator=(const Interpreter&) = delete;
 

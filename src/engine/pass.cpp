@@ -1,6 +1,6 @@
 #include "engine/pass.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <memory>
@@ -8,11 +8,11 @@
 #include <tuple>
 
 #include "base/non_finite.h"
-#include "base/parallel.h"
 #include "engine/ordered_queue.h"
-#include "engine/planes.h"
 #include "engine/sampler.h"
+#include "engine/stage_results.h"
 #include "kernels/pointwise.h"
+#include "platform/parallel.h"
 
 namespace texkiln {
 namespace {
@@ -56,13 +56,13 @@ std::vector<OutputSummary> empty_summaries(const Pass& pass) {
   return {pass.outputs.size(), empty};
 }
 
-FloatTile place_on_canvas(const Pass& pass, const Rect& tile, std::int64_t slice) {
+FloatBlock place_on_canvas(const Pass& pass, const Rect& block, std::int64_t slice) {
   const Pass& first = pass.baked_by != nullptr ? *pass.baked_by : pass;
   const auto period = [](const GridAxis& axis) { return axis.wraps ? axis.across : 0; };
-  return {.width = tile.width,
-          .height = tile.height,
-          .x = tile.x - pass.window.x + first.window.x,
-          .y = tile.y - pass.window.y + first.window.y,
+  return {.width = block.width,
+          .height = block.height,
+          .x = block.x - pass.window.x + first.window.x,
+          .y = block.y - pass.window.y + first.window.y,
           .z = slice,
           .periods = {period(first.grid.x), period(first.grid.y), period(first.grid.z)}};
 }
@@ -70,12 +70,12 @@ FloatTile place_on_canvas(const Pass& pass, const Rect& tile, std::int64_t slice
 /// What one thread owns.
 class Worker {
  public:
-  Worker(const Pass& pass, const Schedule& schedule, Planes& planes, Simd simd)
+  Worker(const Pass& pass, const Schedule& schedule, StageResults& stage_results, Simd simd)
       : summaries(empty_summaries(pass)),
         pass_(pass),
-        block_(schedule.block),
+        edge_(schedule.block),
         simd_(simd),
-        sampler_(schedule.tape, pass.grid, pass.samples, schedule.block, planes, simd) {
+        sampler_(schedule.tape, pass.grid, pass.samples, schedule.block, stage_results, simd) {
     for (const PassOutput& output : pass.outputs) {
       context_rows_ = std::max(context_rows_, output.layout.context_rows);
     }
@@ -129,37 +129,40 @@ class Worker {
            column * output.layout.pixel_bytes;
   }
 
-  /// No tile crosses from one slice into another.
+  /// No block crosses from one slice into another.
   void evaluate_rows(std::int64_t row, std::int64_t end_row) {
     const Rect& window = pass_.window;
     while (row < end_row) {
       const auto y = static_cast<int>(row % window.height);
       const auto height =
-          static_cast<int>(std::min<std::int64_t>({block_, end_row - row, window.height - y}));
+          static_cast<int>(std::min<std::int64_t>({edge_, end_row - row, window.height - y}));
       for (int column = 0; column < pass_.columns; ++column) {
         const std::int64_t slice = pass_.first_slice + row / window.height * pass_.columns + column;
-        for (int x = 0; x < window.width; x += block_) {
-          evaluate_tile({window.x + x, window.y + y, std::min(block_, window.width - x), height},
-                        slice, row, std::int64_t{column} * window.width + x);
+        for (int x = 0; x < window.width; x += edge_) {
+          evaluate_block({window.x + x, window.y + y, std::min(edge_, window.width - x), height},
+                         slice, row, std::int64_t{column} * window.width + x);
         }
       }
       row += height;
     }
   }
 
-  void evaluate_tile(const Rect& tile, std::int64_t slice, std::int64_t row, std::int64_t column) {
-    const std::span<const View> results = sampler_.run(tile, slice);
+  void evaluate_block(const Rect& block, std::int64_t slice, std::int64_t row,
+                      std::int64_t column) {
+    const std::span<const View> results = sampler_.run(block, slice);
     std::size_t next = 0;
     for (std::size_t i = 0; i < pass_.outputs.size(); ++i) {
       const PassOutput& output = pass_.outputs[i];
-      if (output.unit_length) sampler_.restore_unit_length(next + output.channels.size() - 3, tile);
-      FloatTile floats = place_on_canvas(pass_, tile, slice);
+      if (output.unit_length)
+        sampler_.restore_unit_length(next + output.channels.size() - 3, block);
+      FloatBlock floats = place_on_canvas(pass_, block, slice);
       OutputSummary summary;
       for (std::size_t c = 0; c < output.channels.size(); ++c) {
         floats.channels[c] = results[next++];
-        const Extremes extremes = find_extremes(simd_, floats.channels[c], tile.width, tile.height);
+        const Extremes extremes =
+            find_extremes(simd_, floats.channels[c], block.width, block.height);
         if (!extremes.finite && !output.allows_non_finite) {
-          note_fault(floats.channels[c], tile, {row, column, i, {tile.x, tile.y, slice}});
+          note_fault(floats.channels[c], block, {row, column, i, {block.x, block.y, slice}});
         }
         summary.low[c] = extremes.low;
         summary.high[c] = extremes.high;
@@ -170,15 +173,15 @@ class Worker {
     }
   }
 
-  /// `fault` comes in describing the tile's first pixel.
-  void note_fault(View values, const Rect& tile, Fault fault) {
-    for (int y = 0; y < tile.height; ++y) {
-      for (int x = 0; x < tile.width; ++x) {
+  /// `fault` comes in describing the block's first pixel.
+  void note_fault(View values, const Rect& block, Fault fault) {
+    for (int y = 0; y < block.height; ++y) {
+      for (int x = 0; x < block.width; ++x) {
         if (std::isfinite(values.row(y)[x])) continue;
         fault = {fault.row + y,
                  fault.column + x,
                  fault.output,
-                 {tile.x + x, tile.y + y, fault.pixel[2]},
+                 {block.x + x, block.y + y, fault.pixel[2]},
                  std::isnan(values.row(y)[x])};
         fault_ = std::min(fault_.value_or(fault), fault);
         return;
@@ -187,7 +190,7 @@ class Worker {
   }
 
   const Pass& pass_;
-  int block_;
+  int edge_;
   Simd simd_;
   Sampler sampler_;
   int context_rows_ = 0;
@@ -243,9 +246,10 @@ Schedule schedule_pass(const Pass& pass, int threads, int block) {
   return schedule;
 }
 
-std::vector<OutputSummary> run_pass(const Pass& pass, const Schedule& schedule, Planes& planes,
-                                    Simd simd, const std::function<void(double)>& progress) {
-  planes.start_pass(pass.pixels() * pass.samples * pass.samples);
+std::vector<OutputSummary> run_pass(const Pass& pass, const Schedule& schedule,
+                                    StageResults& stage_results, Simd simd,
+                                    const std::function<void(double)>& progress) {
+  stage_results.start_pass(pass.pixels() * pass.samples * pass.samples);
   std::vector<std::unique_ptr<Worker>> workers(schedule.threads);
   OrderedQueue<EncodedStrip> queue(slot_count(schedule.threads));
   const auto write = [&](const EncodedStrip& strip) {
@@ -267,7 +271,7 @@ std::vector<OutputSummary> run_pass(const Pass& pass, const Schedule& schedule, 
   parallel_for(strips, schedule.threads, [&](std::int64_t index, int thread) {
     try {
       std::unique_ptr<Worker>& worker = workers[thread];
-      if (!worker) worker = std::make_unique<Worker>(pass, schedule, planes, simd);
+      if (!worker) worker = std::make_unique<Worker>(pass, schedule, stage_results, simd);
       const std::int64_t end_row = std::min(pass.height(), first_row_of(index + 1));
       worker->evaluate(first_row_of(index), end_row);
       EncodedStrip* strip = queue.acquire(index);

@@ -1,6 +1,6 @@
 // One pass over a window of pixels, feeding any number of sinks.
 //
-// The picture is cut into strips of whole rows. A thread takes a strip, evaluates its tiles, packs
+// The picture is cut into strips of whole rows. A thread takes a strip, evaluates its blocks, packs
 // each while it is in cache, and encodes the strip's bands. Only writing them is done in order, by
 // whichever thread finishes the strip that is due. Memory follows the width, never the area.
 #pragma once
@@ -14,7 +14,7 @@
 
 namespace texkiln {
 
-class Planes;
+class StageResults;
 
 struct PassOutput {
   std::string name;  ///< For errors, such as "output `height`".
@@ -68,7 +68,8 @@ struct OutputSummary {
 
 /// Throws for the first pixel in reading order that is NaN or infinite. `progress` is told the
 /// share that is done, by one thread at a time.
-std::vector<OutputSummary> run_pass(const Pass& pass, const Schedule& schedule, Planes& planes,
-                                    Simd simd, const std::function<void(double)>& progress);
+std::vector<OutputSummary> run_pass(const Pass& pass, const Schedule& schedule,
+                                    StageResults& stage_results, Simd simd,
+                                    const std::function<void(double)>& progress);
 
 }  // namespace texkiln

@@ -17,12 +17,12 @@ int pixels_across(int samples, int edge) {
 
 }  // namespace
 
-Sampler::Sampler(const Tape& tape, const Grid& grid, int samples, int edge, Planes& planes,
-                 Simd simd)
+Sampler::Sampler(const Tape& tape, const Grid& grid, int samples, int edge,
+                 StageResults& stage_results, Simd simd)
     : samples_(samples),
       edge_(edge),
       interpreter_(tape, grid.refined(samples), pixels_across(samples, edge) * samples,
-                   point_edge(samples, edge), planes, simd) {
+                   point_edge(samples, edge), stage_results, simd) {
   if (samples == 1) return;
   sums_.assign(tape.results.size(), std::vector<double>(edge));
   means_.assign(tape.results.size(), Plane(padded_width(edge), edge));
@@ -36,11 +36,12 @@ double Sampler::bytes_needed(const Tape& tape, int samples, int edge) {
          static_cast<double>(means * sizeof(float));
 }
 
-std::span<const View> Sampler::run(const Rect& tile, std::int64_t slice) {
-  if (samples_ == 1) return interpreter_.run(tile, slice);
+std::span<const View> Sampler::run(const Rect& block, std::int64_t slice) {
+  if (samples_ == 1) return interpreter_.run(block, slice);
   const int step = pixels_across(samples_, edge_);
-  for (int left = 0; left < tile.width; left += step) {
-    average({tile.x + left, tile.y, std::min(step, tile.width - left), tile.height}, left, slice);
+  for (int left = 0; left < block.width; left += step) {
+    average({block.x + left, block.y, std::min(step, block.width - left), block.height}, left,
+            slice);
   }
   return views_;
 }
@@ -50,11 +51,11 @@ void Sampler::average(const Rect& part, int left, std::int64_t slice) {
   const int rows = part.height * samples_;
   const int step = point_edge(samples_, edge_);
   for (int top = 0; top < rows; top += step) {
-    const Rect block{part.x * samples_, part.y * samples_ + top, part.width * samples_,
-                     std::min(step, rows - top)};
-    const std::span<const View> points = interpreter_.run(block, slice);
+    const Rect area{part.x * samples_, part.y * samples_ + top, part.width * samples_,
+                    std::min(step, rows - top)};
+    const std::span<const View> points = interpreter_.run(area, slice);
     for (std::size_t c = 0; c < points.size(); ++c) {
-      for (int row = top; row < top + block.height; ++row) {
+      for (int row = top; row < top + area.height; ++row) {
         const float* point = points[c].row(row - top);
         for (int x = 0; x < part.width; ++x) {
           double sum = row % samples_ == 0 ? 0 : sums_[c][x];
@@ -71,10 +72,10 @@ void Sampler::average(const Rect& part, int left, std::int64_t slice) {
   }
 }
 
-void Sampler::restore_unit_length(std::size_t first, const Rect& tile) {
+void Sampler::restore_unit_length(std::size_t first, const Rect& block) {
   if (samples_ == 1) return;
-  for (int y = 0; y < tile.height; ++y) {
-    for (int x = 0; x < tile.width; ++x) {
+  for (int y = 0; y < block.height; ++y) {
+    for (int x = 0; x < block.width; ++x) {
       float& a = means_[first].at(x, y);
       float& b = means_[first + 1].at(x, y);
       float& c = means_[first + 2].at(x, y);

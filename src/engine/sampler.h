@@ -1,4 +1,4 @@
-// Evaluates tiles of pixels, each as the mean of samples × samples points if it is asked to.
+// Evaluates blocks of pixels, each as the mean of samples × samples points if it is asked to.
 #pragma once
 
 #include <vector>
@@ -9,14 +9,15 @@ namespace texkiln {
 
 class Sampler {
  public:
-  /// Tiles may be up to `edge` pixels square. The tape is for grid.refined(samples).
-  Sampler(const Tape& tape, const Grid& grid, int samples, int edge, Planes& planes, Simd simd);
+  /// Blocks may be up to `edge` pixels square. The tape is for grid.refined(samples).
+  Sampler(const Tape& tape, const Grid& grid, int samples, int edge, StageResults& stage_results,
+          Simd simd);
 
   /// The views last until the next call.
-  std::span<const View> run(const Rect& tile, std::int64_t slice);
+  std::span<const View> run(const Rect& block, std::int64_t slice);
 
   /// Averaging shortens unit vectors: this restores the three results from `first` on.
-  void restore_unit_length(std::size_t first, const Rect& tile);
+  void restore_unit_length(std::size_t first, const Rect& block);
 
   static double bytes_needed(const Tape& tape, int samples, int edge);
 

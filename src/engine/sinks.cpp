@@ -17,31 +17,32 @@ struct RowSummary {
   Digest digest;
 };
 
-void interleave(const FloatTile& tile, int channels, MutableView out) {
-  for (int y = 0; y < tile.height; ++y) {
+void interleave(const FloatBlock& block, int channels, MutableView out) {
+  for (int y = 0; y < block.height; ++y) {
     float* to = out.row(y);
     if (channels == 1) {
-      std::copy_n(tile.channels[0].row(y), tile.width, to);
+      std::copy_n(block.channels[0].row(y), block.width, to);
       continue;
     }
     for (int c = 0; c < channels; ++c) {
-      const float* from = tile.channels[c].row(y);
-      for (int x = 0; x < tile.width; ++x) to[x * channels + c] = from[x];
+      const float* from = block.channels[c].row(y);
+      for (int x = 0; x < block.width; ++x) to[x * channels + c] = from[x];
     }
   }
 }
 
 }  // namespace
 
-std::int64_t MemorySink::pack(const FloatTile& tile, std::uint8_t* /*rows*/,
+std::int64_t MemorySink::pack(const FloatBlock& block, std::uint8_t* /*rows*/,
                               std::ptrdiff_t /*row_bytes*/) const {
   const MutableView all{samples_.data(), std::ptrdiff_t{window_.width} * channels_};
-  const MutableView out = all.moved((tile.x - window_.x) * channels_,
-                                    (tile.z - first_slice_) * window_.height + tile.y - window_.y);
+  const MutableView out =
+      all.moved((block.x - window_.x) * channels_,
+                (block.z - first_slice_) * window_.height + block.y - window_.y);
   if (channels_ == 1 && samples_.size_bytes() >= kLargerThanCache) {
-    copy_past_cache(simd_, tile.channels[0], out, tile.width, tile.height);
+    copy_past_cache(simd_, block.channels[0], out, block.width, block.height);
   } else {
-    interleave(tile, channels_, out);
+    interleave(block, channels_, out);
   }
   return 0;
 }
@@ -50,9 +51,9 @@ BandLayout SummarySink::layout() const {
   return {.pixel_bytes = channels_ * sizeof(float), .band_rows = 16};
 }
 
-std::int64_t SummarySink::pack(const FloatTile& tile, std::uint8_t* rows,
+std::int64_t SummarySink::pack(const FloatBlock& block, std::uint8_t* rows,
                                std::ptrdiff_t row_bytes) const {
-  interleave(tile, channels_,
+  interleave(block, channels_,
              {reinterpret_cast<float*>(rows), row_bytes / std::ptrdiff_t{sizeof(float)}});
   return 0;
 }

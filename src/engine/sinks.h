@@ -10,7 +10,7 @@
 
 namespace texkiln {
 
-/// Fills the caller's memory with interleaved floats, straight from each tile.
+/// Fills the caller's memory with interleaved floats, straight from each block.
 class MemorySink : public BandSink {
  public:
   /// The pass must cover `window` from `first_slice`, in one column.
@@ -23,7 +23,7 @@ class MemorySink : public BandSink {
         first_slice_(first_slice) {}
 
   [[nodiscard]] BandLayout layout() const override { return {}; }
-  std::int64_t pack(const FloatTile& tile, std::uint8_t* rows,
+  std::int64_t pack(const FloatBlock& block, std::uint8_t* rows,
                     std::ptrdiff_t row_bytes) const override;
   void encode(const Band& /*band*/, EncodedBand& /*encoded*/) const override {}
   void write(const EncodedBand& /*encoded*/) override {}
@@ -45,7 +45,7 @@ class SummarySink : public BandSink {
       : width_(width), channels_(channels), with_digest_(with_digest) {}
 
   [[nodiscard]] BandLayout layout() const override;
-  std::int64_t pack(const FloatTile& tile, std::uint8_t* rows,
+  std::int64_t pack(const FloatBlock& block, std::uint8_t* rows,
                     std::ptrdiff_t row_bytes) const override;
   void encode(const Band& band, EncodedBand& encoded) const override;
   void write(const EncodedBand& encoded) override;

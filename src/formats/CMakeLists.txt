@@ -1,8 +1,5 @@
-texkiln_layer(formats
-  SOURCES
-    font.cpp format.cpp output_file.cpp packer.cpp temporary_file.cpp writer.cpp
-    write/csv.cpp write/dds.cpp write/deflate.cpp write/exr.cpp write/glb.cpp write/huffman.cpp
-    write/obj.cpp write/png_fast.cpp write/png_sink.cpp write/png_small.cpp write/raw.cpp
-    write/stb.cpp write/tiff.cpp
-  USES kernels
-  LIBRARIES PkgConfig::stb TIFF::TIFF tinyexr::tinyexr ZLIB::ZLIB)
+# Pictures and meshes as files; the only home of the image libraries. format_table.cpp lists every
+# format, with its reader in read/ and its writer in write/. A format is a container; the encoding
+# of its samples is in encoding.h, and packer.h turns floats into them.
+texkiln_layer(formats USES kernels
+  LIBRARIES OpenEXR::OpenEXR PNG::PNG texkiln::stb TIFF::TIFF texkiln::tinyexr ZLIB::ZLIB)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "base/error.h"
+#include "base/make_error.h"
 #include "base/suggest.h"
 
 namespace texkiln {

@@ -83,19 +83,19 @@ Stretch stretch_from(std::int64_t index, int most, std::int64_t period) {
   return {first, static_cast<int>(std::min<std::int64_t>(most, period - first))};
 }
 
-/// The part of `tile` from its pixel (x, y) to the next seams, moved into the first period.
-FloatTile piece_from(const FloatTile& tile, int x, int y, std::array<Plane, 4>& copies) {
-  const Stretch across = stretch_from(tile.x + x, tile.width - x, tile.periods[0]);
-  const Stretch down = stretch_from(tile.y + y, tile.height - y, tile.periods[1]);
-  FloatTile piece{.width = across.count,
-                  .height = down.count,
-                  .x = across.first,
-                  .y = down.first,
-                  .z = stretch_from(tile.z, 1, tile.periods[2]).first};
-  for (std::size_t c = 0; c < copies.size() && tile.channels[c].origin != nullptr; ++c) {
-    piece.channels[c] = tile.channels[c].moved(x, y);
+/// The part of `block` from its pixel (x, y) to the next seams, moved into the first period.
+FloatBlock piece_from(const FloatBlock& block, int x, int y, std::array<Plane, 4>& copies) {
+  const Stretch across = stretch_from(block.x + x, block.width - x, block.periods[0]);
+  const Stretch down = stretch_from(block.y + y, block.height - y, block.periods[1]);
+  FloatBlock piece{.width = across.count,
+                   .height = down.count,
+                   .x = across.first,
+                   .y = down.first,
+                   .z = stretch_from(block.z, 1, block.periods[2]).first};
+  for (std::size_t c = 0; c < copies.size() && block.channels[c].origin != nullptr; ++c) {
+    piece.channels[c] = block.channels[c].moved(x, y);
     if (x % kRowPadding == 0) continue;
-    // From here, whole vectors would reach past the tile's padding.
+    // From here, whole vectors would reach past the block's padding.
     copies[c] = Plane(padded_width(piece.width), piece.height);
     for (int row = 0; row < piece.height; ++row) {
       std::copy_n(piece.channels[c].row(row), piece.width, copies[c].row(row));
@@ -119,18 +119,18 @@ Packer::Packer(const ImageSpec& spec) : simd_(spec.simd) {
   }
 }
 
-std::int64_t Packer::pack(const FloatTile& tile, std::uint8_t* rows,
+std::int64_t Packer::pack(const FloatBlock& block, std::uint8_t* rows,
                           std::ptrdiff_t row_bytes) const {
-  if (!packing_.dither) return pack_tile(simd_, packing_, tile, rows, row_bytes);
+  if (!packing_.dither) return pack_block(simd_, packing_, block, rows, row_bytes);
   // The kernel's dither follows the index without end, so it is given one period at a time.
   std::array<Plane, 4> copies;
   std::int64_t clipped = 0;
-  FloatTile piece;
-  for (int y = 0; y < tile.height; y += piece.height) {
-    for (int x = 0; x < tile.width; x += piece.width) {
-      piece = piece_from(tile, x, y, copies);
+  FloatBlock piece;
+  for (int y = 0; y < block.height; y += piece.height) {
+    for (int x = 0; x < block.width; x += piece.width) {
+      piece = piece_from(block, x, y, copies);
       clipped +=
-          pack_tile(simd_, packing_, piece, rows + y * row_bytes + x * pixel_bytes(), row_bytes);
+          pack_block(simd_, packing_, piece, rows + y * row_bytes + x * pixel_bytes(), row_bytes);
     }
   }
   return clipped;

@@ -26,7 +26,7 @@ class Packer {
   [[nodiscard]] std::size_t pixel_bytes() const { return sample_bytes() * channels(); }
 
   /// As BandSink::pack.
-  std::int64_t pack(const FloatTile& tile, std::uint8_t* rows, std::ptrdiff_t row_bytes) const;
+  std::int64_t pack(const FloatBlock& block, std::uint8_t* rows, std::ptrdiff_t row_bytes) const;
 
  private:
   Simd simd_;

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "base/error.h"
+#include "base/make_error.h"
 #include "base/suggest.h"
 #include "formats/write/file_sink.h"
 

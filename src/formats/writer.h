@@ -5,8 +5,8 @@
 
 #include "base/band_sink.h"
 #include "formats/format.h"
-#include "formats/output_file.h"
 #include "kernels/simd.h"
+#include "platform/output_file.h"
 
 namespace texkiln {
 
@@ -27,8 +27,8 @@ struct MeshPlacement {
 struct ImageSpec {
   Format format = Format::png;
   PixelType type = PixelType::number;
-  /// Of the tiles that arrive. A mesh takes 4, whatever `type` says: the height in world units, and
-  /// then its normal as PixelType::normal defines it.
+  /// Of the blocks that arrive. A mesh takes 4, whatever `type` says: the height in world units,
+  /// and then its normal as PixelType::normal defines it.
   int channels = 1;
 
   /// Of this mip level. A volume arrives as its slices stacked, in height·depth rows.

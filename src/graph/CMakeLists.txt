@@ -1,4 +1,4 @@
-texkiln_layer(graph
-  SOURCES arguments.cpp binding.cpp canvas.cpp decimal_comma.cpp expander.cpp expr.cpp graph.cpp
-          lowering.cpp names.cpp node.cpp
-  USES ir)
+# From a preset's syntax to instructions. It resolves names, inlines functions and checks types
+# (graph.h), then lowers each expression at a position and a seed (lowering.h). It knows what a node
+# is (node.h), but no node in particular.
+texkiln_layer(graph COLD USES ir)

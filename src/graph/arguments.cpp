@@ -1,6 +1,6 @@
 #include "graph/arguments.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

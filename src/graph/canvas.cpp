@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/error.h"
+#include "base/make_error.h"
 #include "base/number.h"
 #include "base/suggest.h"
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/source.h"
+#include "base/span.h"
 #include "ir/grid.h"
 
 namespace texkiln {

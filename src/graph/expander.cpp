@@ -1,6 +1,6 @@
 #include "graph/expander.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

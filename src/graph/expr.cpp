@@ -1,6 +1,6 @@
 #include "graph/expr.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

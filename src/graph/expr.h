@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "base/source.h"
+#include "base/span.h"
 #include "texkiln/image.h"
 
 namespace texkiln {

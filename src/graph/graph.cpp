@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "base/error.h"
+#include "base/make_error.h"
 #include "base/suggest.h"
 #include "graph/arguments.h"
 #include "graph/decimal_comma.h"

@@ -18,7 +18,7 @@
 
 #include "base/hash.h"
 #include "base/plane.h"
-#include "base/source.h"
+#include "base/span.h"
 #include "ir/grid.h"
 #include "kernels/lattice.h"
 #include "texkiln/image.h"

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "base/error.h"
+#include "base/make_error.h"
 
 namespace texkiln {
 namespace {

@@ -1,8 +1,9 @@
-texkiln_layer(kernels
-  SOURCES checksum.cpp coordinate.cpp corner_noise.cpp deflate_tokens.cpp far_copy.cpp
-          grid_noise.cpp lattice.cpp png_filter.cpp pointwise.cpp quantize.cpp simd.cpp
-          simplex_grid.cpp simplex_noise.cpp stencil.cpp worley_noise.cpp
-  USES base)
+# SIMD loops over blocks of floats and rows of bytes; the only home of Highway. Each is compiled
+# once for every instruction set and gives the same bits on all. dispatch.h shows the shape of a
+# file.
+texkiln_layer(kernels USES platform)
+# Highway has each file include itself.
+set_target_properties(texkiln_kernels PROPERTIES UNITY_BUILD OFF)
 target_include_directories(texkiln_kernels SYSTEM PRIVATE ${TEXKILN_HIGHWAY_INCLUDE})
 # Compile the five targets of simd.h and no others. Highway's debug assertions would need libhwy.
 target_compile_definitions(texkiln_kernels PRIVATE

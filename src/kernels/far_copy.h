@@ -1,4 +1,4 @@
-// Copies a tile into a picture that is too large for the cache.
+// Copies a block into a picture that is too large for the cache.
 #pragma once
 
 #include "base/plane.h"

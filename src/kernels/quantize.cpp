@@ -262,8 +262,8 @@ void interleave(const Sample (*planes)[kRun], int channels, int count, std::uint
 }
 
 template <class Sample>
-std::int64_t pack_as(const Packing& packing, const FloatTile& tile, Sample one, std::uint8_t* rows,
-                     std::ptrdiff_t row_bytes) {
+std::int64_t pack_as(const Packing& packing, const FloatBlock& block, Sample one,
+                     std::uint8_t* rows, std::ptrdiff_t row_bytes) {
   alignas(64) Sample planes[4][kRun];
   for (int c = 0; c < 4; ++c) {
     std::fill_n(planes[c], kRun, packing.rules[c].source == ChannelRule::kOne ? one : Sample{0});
@@ -271,17 +271,17 @@ std::int64_t pack_as(const Packing& packing, const FloatTile& tile, Sample one, 
   Run run;
   std::memset(run.clipped, 0, sizeof(run.clipped));
   std::int64_t clipped = 0;
-  for (int y = 0; y < tile.height; ++y) {
-    for (int x = 0, count = 0; x < tile.width; x += count) {
-      count = std::min(kRun, tile.width - x);
+  for (int y = 0; y < block.height; ++y) {
+    for (int x = 0, count = 0; x < block.width; x += count) {
+      count = std::min(kRun, block.width - x);
       run.count = (count + kLanes - 1) / kLanes * kLanes;
-      run.dither_seed = (static_cast<std::uint32_t>(tile.x) + x) * kDitherX +
-                        (static_cast<std::uint32_t>(tile.y) + y) * kDitherY +
-                        static_cast<std::uint32_t>(tile.z) * kDitherZ;
+      run.dither_seed = (static_cast<std::uint32_t>(block.x) + x) * kDitherX +
+                        (static_cast<std::uint32_t>(block.y) + y) * kDitherY +
+                        static_cast<std::uint32_t>(block.z) * kDitherZ;
       for (int c = 0; c < packing.channels; ++c) {
         const ChannelRule& rule = packing.rules[c];
         if (rule.source < 0) continue;
-        make_samples(tile.channels[rule.source].row(y) + x, rule, packing, run, planes[c]);
+        make_samples(block.channels[rule.source].row(y) + x, rule, packing, run, planes[c]);
       }
       clipped += take_clipped(count, run);
       interleave(planes, packing.channels, count,
@@ -293,22 +293,22 @@ std::int64_t pack_as(const Packing& packing, const FloatTile& tile, Sample one, 
 
 }  // namespace
 
-std::int64_t pack_tile(const Packing& packing, const FloatTile& tile, std::uint8_t* rows,
-                       std::ptrdiff_t row_bytes) {
-  if (packing.type == SampleType::f32) return pack_as<float>(packing, tile, 1, rows, row_bytes);
+std::int64_t pack_block(const Packing& packing, const FloatBlock& block, std::uint8_t* rows,
+                        std::ptrdiff_t row_bytes) {
+  if (packing.type == SampleType::f32) return pack_as<float>(packing, block, 1, rows, row_bytes);
   if (packing.type == SampleType::u8) {
-    return pack_as<std::uint8_t>(packing, tile, 0xFF, rows, row_bytes);
+    return pack_as<std::uint8_t>(packing, block, 0xFF, rows, row_bytes);
   }
   const std::uint16_t one = packing.type == SampleType::f16 ? 0x3C00 : 0xFFFF;
-  return pack_as(packing, tile, one, rows, row_bytes);
+  return pack_as(packing, block, one, rows, row_bytes);
 }
 
 }  // namespace texkiln::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-std::int64_t texkiln::pack_tile(Simd simd, const Packing& packing, const FloatTile& tile,
-                                std::uint8_t* rows, std::ptrdiff_t row_bytes) {
-  return TEXKILN_DISPATCH(simd, pack_tile)(packing, tile, rows, row_bytes);
+std::int64_t texkiln::pack_block(Simd simd, const Packing& packing, const FloatBlock& block,
+                                 std::uint8_t* rows, std::ptrdiff_t row_bytes) {
+  return TEXKILN_DISPATCH(simd, pack_block)(packing, block, rows, row_bytes);
 }
 #endif

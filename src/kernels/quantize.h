@@ -1,4 +1,4 @@
-// Turns tiles of floats into interleaved stored samples. formats/packer.h gives the formulas.
+// Turns blocks of floats into interleaved stored samples. formats/packer.h gives the formulas.
 #pragma once
 
 #include <array>
@@ -21,7 +21,7 @@ struct ChannelRule {
   static constexpr int kZero = -1;
   static constexpr int kOne = -2;
 
-  int source = 0;  ///< A channel of the tile, or one of the constants above.
+  int source = 0;  ///< A channel of the block, or one of the constants above.
   double low = 0;  ///< Integers store (v − low) / span, or sRGB(v).
   double span = 1;
   bool srgb = false;
@@ -48,7 +48,7 @@ struct Packing {
 };
 
 /// As BandSink::pack.
-std::int64_t pack_tile(Simd simd, const Packing& packing, const FloatTile& tile, std::uint8_t* rows,
-                       std::ptrdiff_t row_bytes);
+std::int64_t pack_block(Simd simd, const Packing& packing, const FloatBlock& block,
+                        std::uint8_t* rows, std::ptrdiff_t row_bytes);
 
 }  // namespace texkiln

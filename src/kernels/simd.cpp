@@ -1,40 +1,37 @@
 #include "kernels/simd.h"
 
-#include <hwy/detect_targets.h>
-#if HWY_ARCH_ARM_A64 && defined(__linux__)
-#include <sys/auxv.h>
-#endif
+#include <hwy/highway.h>
 
 #include <algorithm>
 #include <array>
 #include <string>
 
-#include "base/error.h"
+#include "base/make_error.h"
+#include "base/number.h"
 #include "base/suggest.h"
+#include "platform/cpu.h"
 
 namespace texkiln {
 namespace {
 
+static_assert(HWY_MAJOR * 10000 + HWY_MINOR * 100 + HWY_PATCH >= 10003, "needs Highway 1.0.3");
+
 constexpr std::array<std::string_view, 5> kNames = {"scalar", "sse4", "avx2", "avx512", "neon"};
 
-/// Asks for the features that Highway compiles each target with.
 std::vector<Simd> detect() {
   std::vector<Simd> found = {Simd::scalar};
 #if HWY_ARCH_X86
-  const bool sse4 = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("pclmul") &&
-                    __builtin_cpu_supports("aes");
-  const bool avx2 = sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
-                    __builtin_cpu_supports("fma");
-  const bool avx512 = avx2 && __builtin_cpu_supports("avx512vl") &&
-                      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
-  if (sse4 && (HWY_TARGETS & HWY_SSE4) != 0) found.push_back(Simd::sse4);
-  if (avx2 && (HWY_TARGETS & HWY_AVX2) != 0) found.push_back(Simd::avx2);
-  if (avx512 && (HWY_TARGETS & HWY_AVX3) != 0) found.push_back(Simd::avx512);
+  // The features are the very list that Highway hands to the compiler for that target.
+  const auto offer = [&](Simd simd, std::int64_t target, std::string_view features) {
+    if ((HWY_TARGETS & target) != 0 && std::ranges::all_of(split(features, ","), cpu_has)) {
+      found.push_back(simd);
+    }
+  };
+  offer(Simd::sse4, HWY_SSE4, HWY_TARGET_STR_SSE4);
+  offer(Simd::avx2, HWY_AVX2, HWY_TARGET_STR_AVX2);
+  offer(Simd::avx512, HWY_AVX3, HWY_TARGET_STR_AVX3);
 #elif HWY_ARCH_ARM_A64 && (HWY_TARGETS & HWY_NEON)
-#ifdef __linux__
-  if ((getauxval(AT_HWCAP) & HWCAP_AES) == 0) return found;
-#endif
-  found.push_back(Simd::neon);
+  if (cpu_has("aes")) found.push_back(Simd::neon);
 #endif
   return found;
 }

@@ -1,3 +1,3 @@
-texkiln_layer(lang
-  SOURCES expressions.cpp lexer.cpp loader.cpp statements.cpp text.cpp
-  USES graph)
+# From the text of a preset to its syntax: the lexer, the parser, and loading the files that it
+# uses.
+texkiln_layer(lang COLD USES graph)

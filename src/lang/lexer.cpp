@@ -1,6 +1,6 @@
 #include "lang/lexer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/source.h"
+#include "base/span.h"
 
 namespace texkiln {
 

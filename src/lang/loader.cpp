@@ -5,10 +5,10 @@
 #include <fstream>
 #include <system_error>
 
-#include "base/error.h"
+#include "base/make_error.h"
 #include "base/suggest.h"
 #include "lang/statements.h"
-#include "lang/text.h"
+#include "platform/text_decoder.h"
 
 namespace texkiln {
 

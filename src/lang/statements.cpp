@@ -1,6 +1,6 @@
 #include "lang/statements.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/number.h"
 #include "base/suggest.h"

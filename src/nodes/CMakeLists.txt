@@ -1,5 +1,3 @@
-texkiln_layer(nodes
-  SOURCES arithmetic.cpp cells.cpp channelwise.cpp color.cpp domain.cpp fractal.cpp lattice.cpp
-          noise.cpp patterns.cpp planes.cpp position.cpp registry.cpp shaping.cpp
-          surface.cpp terrain.cpp blur.cpp image.cpp statistics.cpp
-  USES graph raster)
+# The nodes of the language, one file a family. Each says what it takes and which instructions it
+# becomes. docs/adding-a-node.md shows how to write one.
+texkiln_layer(nodes COLD USES graph)

@@ -1,6 +1,6 @@
 // Worley's cellular noise, and reading an expression at its points.
 #include "ir/arithmetic.h"
-#include "nodes/lattice.h"
+#include "nodes/lattice_fit.h"
 #include "nodes/registry.h"
 
 namespace texkiln {

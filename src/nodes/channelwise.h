@@ -2,7 +2,7 @@
 // it runs on Values to emit instructions, and on Reals to fold constants in double.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <limits>

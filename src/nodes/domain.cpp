@@ -1,7 +1,7 @@
 // Nodes that read an expression somewhere else or with another seed.
 #include "base/exact_math.h"
 #include "ir/arithmetic.h"
-#include "nodes/lattice.h"
+#include "nodes/lattice_fit.h"
 #include "nodes/registry.h"
 
 namespace texkiln {

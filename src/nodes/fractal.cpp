@@ -6,7 +6,7 @@
 
 #include "ir/arithmetic.h"
 #include "nodes/channelwise.h"
-#include "nodes/lattice.h"
+#include "nodes/lattice_fit.h"
 #include "nodes/registry.h"
 #include "nodes/statistics.h"
 

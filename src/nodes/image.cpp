@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "ir/arithmetic.h"
-#include "nodes/planes.h"
+#include "nodes/rasters.h"
 #include "nodes/registry.h"
 
 namespace texkiln {

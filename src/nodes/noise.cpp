@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "kernels/simplex_grid.h"
-#include "nodes/lattice.h"
+#include "nodes/lattice_fit.h"
 #include "nodes/registry.h"
 
 namespace texkiln {

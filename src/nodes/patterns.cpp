@@ -1,7 +1,7 @@
 // Regular patterns.
 #include "base/exact_math.h"
 #include "ir/arithmetic.h"
-#include "nodes/lattice.h"
+#include "nodes/lattice_fit.h"
 #include "nodes/registry.h"
 
 namespace texkiln {
@@ -147,7 +147,7 @@ Node shells(std::string_view name, std::string_view help, std::string_view examp
 }
 
 Channels lower_bricks(const Site& site) {
-  enum class Feature { edge, id, u, v };
+  enum class BrickFeature { edge, id, u, v };
   const double columns = site.number_or("columns", 4 / site.canvas().extent);
   const double rows = site.number_or("rows", 2 * columns);
   const double offset = site.number("offset");
@@ -170,10 +170,10 @@ Channels lower_bricks(const Site& site) {
 
   const Value u = evaluate(site.program(), along, Reduction::fraction);
   const Value v = evaluate(site.program(), down, Reduction::fraction);
-  const auto feature = site.choice<Feature>("feature");
-  if (feature == Feature::id) return {0.5 + 0.5 * add_white_noise(site, lattice, seed)};
-  const Value result = feature == Feature::u   ? u
-                       : feature == Feature::v ? v
+  const auto feature = site.choice<BrickFeature>("feature");
+  if (feature == BrickFeature::id) return {0.5 + 0.5 * add_white_noise(site, lattice, seed)};
+  const Value result = feature == BrickFeature::u   ? u
+                       : feature == BrickFeature::v ? v
                                                : min(min(u, 1 - u) / (columns * lattice.factors[0]),
                                                      min(v, 1 - v) / (rows * lattice.factors[1]));
   return {with_periodicity(result, lattice.periodicity)};

@@ -5,7 +5,7 @@
 
 #include "kernels/stencil.h"
 #include "nodes/channelwise.h"
-#include "nodes/planes.h"
+#include "nodes/rasters.h"
 #include "nodes/registry.h"
 
 namespace texkiln {

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "ir/arithmetic.h"
-#include "nodes/lattice.h"
-#include "nodes/planes.h"
+#include "nodes/lattice_fit.h"
+#include "nodes/rasters.h"
 #include "nodes/registry.h"
 #include "raster/erosion.h"
 #include "raster/flow.h"

@@ -1,5 +1,3 @@
-texkiln_layer(raster
-  SOURCES drainage.cpp erosion.cpp flow.cpp landscape.cpp mipmap.cpp resample.cpp
-          terrain_grid.cpp thermal.cpp
-  USES base)
-target_sources(texkiln_raster PRIVATE interpolate.cpp)
+# Algorithms on whole planes of floats, one a file: erosion, drainage, talus, interpolation and
+# mips. They know nothing of graphs or files.
+texkiln_layer(raster USES kernels)

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "base/error.h"
+#include "base/make_error.h"
 #include "base/non_finite.h"
 
 namespace texkiln {

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string_view>
 
-#include "base/parallel.h"
 #include "base/plane.h"
+#include "platform/parallel.h"
 
 namespace texkiln {
 

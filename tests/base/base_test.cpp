@@ -1,14 +1,14 @@
 #include <cmath>
 #include <random>
 
-#include "base/error.h"
 #include "base/exact_math.h"
 #include "base/hash.h"
-#include "base/memory.h"
+#include "base/make_error.h"
 #include "base/number.h"
-#include "base/parallel.h"
-#include "base/source.h"
+#include "base/span.h"
 #include "base/suggest.h"
+#include "platform/memory.h"
+#include "platform/parallel.h"
 #include "support/catch.h"
 #include "support/worst.h"
 

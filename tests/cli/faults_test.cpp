@@ -1,5 +1,5 @@
 // When the system fails or a signal comes, old files stay whole and nothing is left behind.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 

@@ -1,5 +1,5 @@
 // Past each limit, a bake is refused by name, within 2 GiB and 5 s of processor time.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/catch.h"
 #include "support/sanitizer.h"

@@ -5,7 +5,7 @@ add_executable(hash_files decode_mesh.cpp decode_picture.cpp hash_files.cpp)
 texkiln_configure_target(hash_files)
 target_compile_options(hash_files PRIVATE -O0)
 target_link_libraries(hash_files PRIVATE
-  nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::stb TIFF::TIFF)
+  nlohmann_json::nlohmann_json OpenEXR::OpenEXR texkiln::stb TIFF::TIFF)
 
 file(GLOB transcripts CONFIGURE_DEPENDS transcripts/*.txt)
 foreach(transcript IN LISTS transcripts)

@@ -2,7 +2,7 @@
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <stb_image.h>
 #include <tiffio.h>
 

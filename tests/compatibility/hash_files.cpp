@@ -1,7 +1,7 @@
 // hash_files FOLDER
 // Prints "PATH SHAPE HASH" for each picture and mesh under the folder, and then how many there are.
 // The hash is of what the file holds, so it outlasts a change of compression. JPEG is only named.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <fstream>

@@ -1,8 +1,8 @@
 // A pixel depends on the graph, the canvas and its own index, and on nothing else.
 #include <cfenv>
 
-#include "api/write_image.h"
 #include "base/number.h"
+#include "export/write_image.h"
 #include "nodes/registry.h"
 #include "support/bake.h"
 #include "support/catch.h"

@@ -2,6 +2,7 @@
 // nothing of tapes, blocks or folding. Its noise is `improved_perlin`'s twin, written from the
 // paper.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <functional>

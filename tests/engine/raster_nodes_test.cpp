@@ -1,12 +1,12 @@
 // Raster nodes against the formulas that they stand for.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <functional>
 #include <numeric>
 
-#include "api/write_image.h"
 #include "base/exact_math.h"
+#include "export/write_image.h"
 #include "raster/thermal.h"
 #include "support/bake.h"
 #include "support/catch.h"

@@ -1,5 +1,5 @@
 // Tiles, the stage cache, volumes, mips and memory, through the program.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -56,8 +56,8 @@ class Picture {
   [[nodiscard]] float at(int x, int y, int channel) const { return planes_[channel].at(x, y); }
 
   /// The part of a square that lies in the picture.
-  [[nodiscard]] FloatTile tile(int x, int y, int edge) const {
-    FloatTile tile = {{}, std::min(edge, width_ - x), std::min(edge, height_ - y), x, y};
+  [[nodiscard]] FloatBlock tile(int x, int y, int edge) const {
+    FloatBlock tile = {{}, std::min(edge, width_ - x), std::min(edge, height_ - y), x, y};
     for (std::size_t c = 0; c < planes_.size(); ++c) {
       tile.channels[c] = {planes_[c].row(y) + x, planes_[c].width};
     }

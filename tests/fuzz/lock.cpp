@@ -1,7 +1,7 @@
 // Fuzzes the reader of lock files. What it accepts must come back whole when written and read.
 #include "file_holding.h"
 #include "texkiln/error.h"
-#include "tools/lock_file.h"
+#include "verify/lock/lock_file.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   using namespace texkiln;

@@ -2,8 +2,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "api/baker.h"
-#include "api/source.h"
+#include "bake/baker.h"
+#include "bake/source.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   using namespace texkiln;

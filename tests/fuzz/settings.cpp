@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <string_view>
 
-#include "api/baker.h"
-#include "api/path_pattern.h"
-#include "api/source.h"
+#include "bake/baker.h"
+#include "bake/source.h"
 #include "base/number.h"
+#include "export/path_pattern.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   using namespace texkiln;

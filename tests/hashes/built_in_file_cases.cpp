@@ -1,10 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <stdexcept>
 
-#include "api/built_in_files.h"
-#include "api/source.h"
+#include "bake/built_in_files.h"
+#include "bake/source.h"
 #include "cases.h"
 
 namespace texkiln {

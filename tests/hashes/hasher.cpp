@@ -1,6 +1,6 @@
 #include "hasher.h"
 
-#include "api/source.h"
+#include "bake/source.h"
 #include "image_hashes.h"
 
 namespace texkiln {

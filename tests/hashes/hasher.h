@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "api/baker.h"
+#include "bake/baker.h"
 #include "table.h"
 
 namespace texkiln {

@@ -51,12 +51,12 @@ void ImageHashes::add(const Image& image, Simd simd) {
 
   const int rows = image.height * image.depth;
   std::vector<Plane> planes(image.channels, Plane(padded_width(image.width), rows));
-  FloatTile tile{{}, image.width, rows};
+  FloatBlock block{{}, image.width, rows};
   for (int c = 0; c < image.channels; ++c) {
     for (int i = 0; i < image.width * rows; ++i) {
       planes[c].at(i % image.width, i / image.width) = image.samples[i * image.channels + c];
     }
-    tile.channels[c] = {planes[c].row(0), planes[c].width};
+    block.channels[c] = {planes[c].row(0), planes[c].width};
   }
   // A span that is a power of two is rounded by another path than the rest.
   for (ImageSpec spec : {ImageSpec{.bits = 8, .low = -1}, ImageSpec{.bits = 8, .dither = true},
@@ -68,7 +68,7 @@ void ImageHashes::add(const Image& image, Simd simd) {
     const Packer packer(spec);
     const std::size_t row_bytes = packer.pixel_bytes() * image.width;
     std::vector<std::uint8_t> samples(row_bytes * rows + kFilterSlack);
-    pixels.add(packer.pack(tile, samples.data(), static_cast<std::ptrdiff_t>(row_bytes)));
+    pixels.add(packer.pack(block, samples.data(), static_cast<std::ptrdiff_t>(row_bytes)));
     pixels.add_bytes(std::as_bytes(std::span(samples).first(row_bytes * rows)));
     add_png_rows(bytes, simd,
                  {samples.data(), nullptr, row_bytes, packer.pixel_bytes(), spec.bits == 16}, rows);

@@ -4,7 +4,7 @@
 //   pixel_hashes TABLE SIMD       checks the rows that are there on one target, which it must have
 //   pixel_hashes TABLE --add      appends the missing rows; it never changes one that is there
 //   pixel_hashes TABLE --append   appends a row for each line "CANVAS TEXT" of standard input
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 

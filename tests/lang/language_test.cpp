@@ -1,8 +1,8 @@
 // The grammar, names, files and messages of the language.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "api/baker.h"
-#include "api/source.h"
+#include "bake/baker.h"
+#include "bake/source.h"
 #include "support/bake.h"
 #include "support/catch.h"
 #include "support/temp_folder.h"

@@ -1,5 +1,5 @@
 // Colours and the shaping functions, against their formulas in double.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

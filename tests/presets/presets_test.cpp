@@ -1,8 +1,8 @@
 // What every built-in preset promises.
 #include <cmath>
 
-#include "api/built_in_files.h"
-#include "api/source.h"
+#include "bake/built_in_files.h"
+#include "bake/source.h"
 #include "support/bake.h"
 #include "support/catch.h"
 #include "support/temp_folder.h"

@@ -1,3 +1,3 @@
 texkiln_tests(preview
   SOURCES command_test.cpp views_test.cpp
-  LIBRARIES texkiln_tools test_shell)
+  LIBRARIES texkiln_preview texkiln_export test_shell)

@@ -3,10 +3,10 @@
 #include <cstdio>
 
 #include "base/hash.h"
+#include "preview/picture.h"
+#include "preview/preview.h"
 #include "support/catch.h"
 #include "support/worst.h"
-#include "tools/preview/picture.h"
-#include "tools/preview/preview.h"
 
 namespace texkiln::preview {
 namespace {

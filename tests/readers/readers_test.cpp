@@ -1,5 +1,5 @@
 // Reading other programs' files: exact samples from good ones, and a named cause from bad ones.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <limits>

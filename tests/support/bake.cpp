@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "api/baker.h"
-#include "api/source.h"
+#include "bake/baker.h"
+#include "bake/source.h"
 #include "engine/interpreter.h"
 #include "formats/read/load_image.h"
 #include "texkiln/texkiln.h"
@@ -24,7 +24,7 @@ std::vector<float> sample(std::string_view text, const std::vector<Point>& point
   const EngineOptions options = engine_options({});
   Baker baker(source.graph(), options, {.points = true});
   const Tape tape = make_tape(baker.lower(find_output(source.graph(), "")).channels);
-  Planes planes(options.simd);
+  StageResults planes(options.simd);
   Interpreter interpreter(tape, {}, 1, 1, planes, options.simd);
   std::vector<float> values;
   for (const Point& point : points) {

@@ -1,9 +1,10 @@
 // Completion scripts for bash, zsh and fish. They hold every name, and never run texkiln.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 
-#include "api/built_in_files.h"
+#include "bake/built_in_files.h"
 #include "cli/command.h"
 #include "cli/manual/manual.h"
 #include "formats/format.h"

@@ -2,8 +2,8 @@
 #include <exception>
 
 #include "cli/manual/manual.h"
-#include "cli/terminal.h"
-#include "formats/output_file.h"
+#include "cli/print.h"
+#include "platform/output_file.h"
 
 int main() {
   using namespace texkiln;

@@ -1,8 +1,8 @@
 // texkiln(1), in the macros of man(7).
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "api/built_in_files.h"
-#include "api/source.h"
+#include "bake/built_in_files.h"
+#include "bake/source.h"
 #include "cli/command.h"
 #include "cli/manual/manual.h"
 #include "texkiln/texkiln.h"

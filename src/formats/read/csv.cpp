@@ -1,12 +1,13 @@
 // Comma-separated numbers, read as 32-bit floats: a line for each row, with a pixel's channels side
-// by side. Any line ends, a UTF-8 byte-order mark, quotes, a last comma and blank lines are fine.
+// by side. Quotes, a last comma and blank lines are fine.
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
-#include "base/error.h"
+#include "base/make_error.h"
 #include "base/number.h"
 #include "formats/read/readers.h"
+#include "formats/read/text_lines.h"
 
 namespace texkiln {
 namespace {
@@ -29,13 +30,7 @@ std::optional<float> parse_sample(std::string_view text) {
 class CsvRows final : public RowSource {
  public:
   /// Goes through the file once to learn its size.
-  CsvRows(InputFile file, int channels, int depth) : file_(std::move(file)) {
-    const std::string head = file_.head(3);
-    if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) {
-      throw file_.error("it is UTF-16 text; save it as UTF-8");
-    }
-    const int start = head == "\xEF\xBB\xBF" ? 3 : 0;
-    restart(start);
+  CsvRows(InputFile file, int channels, int depth) : file_(std::move(file)), lines_(file_) {
     if (!next_line()) throw file_.error("it holds no numbers");
     const std::string_view first = std::string_view(line_).substr(0, line_.find(','));
     if (line_.find_first_of(";\t") != std::string::npos && !parse_sample(first)) {
@@ -51,7 +46,7 @@ class CsvRows final : public RowSource {
     if (rows % depth != 0) {
       throw file_.error(fmt::format("its {} lines are not {} equal slices", rows, depth));
     }
-    restart(start);
+    lines_ = TextLines(file_);
     info_ = {.width = file_.checked_side(columns / channels),
              .height = file_.checked_side(rows / depth),
              .channels = channels,
@@ -66,7 +61,7 @@ class CsvRows final : public RowSource {
     if (line_.find(';') != std::string::npos) throw separator_error();
     // Counted first, since the fields of an overlong line would take 16 times its memory.
     if (const std::int64_t columns = count_columns(); columns != std::ssize(row)) {
-      throw file_.error(fmt::format("line {} has {} columns, but the first has {}", line_number_,
+      throw file_.error(fmt::format("line {} has {} columns, but the first has {}", lines_.number(),
                                     columns, row.size()));
     }
     const std::vector<std::string_view> fields = split(line_, ",");
@@ -74,68 +69,32 @@ class CsvRows final : public RowSource {
       const std::optional<float> value = parse_sample(fields[i]);
       if (!value) {
         throw file_.error(fmt::format(
-            "line {}, column {} holds `{}`, which is not a 32-bit number{}", line_number_, i + 1,
-            fields[i].substr(0, 40), line_number_ == 1 ? "; remove any heading" : ""));
+            "line {}, column {} holds `{}`, which is not a 32-bit number{}", lines_.number(), i + 1,
+            fields[i].substr(0, 40), lines_.number() == 1 ? "; remove any heading" : ""));
       }
       row[i] = *value;
     }
   }
 
  private:
-  static constexpr std::size_t kMaxLineBytes = std::size_t{32} * kMaxImageSide;
-
   [[nodiscard]] Error separator_error() const {
     return file_.error("it has semicolons or tabs between columns; use commas and decimal points");
   }
 
   [[nodiscard]] std::int64_t count_columns() const { return std::ranges::count(line_, ',') + 1; }
 
-  void restart(int offset) {
-    file_.seek(offset);
-    unread_ = {};
-    line_number_ = 0;
-    after_return_ = false;
-  }
-
-  bool refill() {
-    if (!unread_.empty()) return true;
-    // By the file's size, so that a read that fails is not taken for the end of the text.
-    const std::size_t count =
-        std::min<std::uint64_t>(chunk_.size(), file_.size() - file_.position());
-    file_.read(chunk_.data(), count);
-    unread_ = {chunk_.data(), count};
-    return count > 0;
-  }
-
   /// Puts the next line that is not blank in `line_`, without a last comma.
   bool next_line() {
     do {
-      if (after_return_ && refill() && unread_.front() == '\n') unread_.remove_prefix(1);
-      if (!refill()) return false;
-      ++line_number_;
-      line_.clear();
-      for (bool ended = false; !ended && refill();) {
-        const auto* const end =
-            std::ranges::find_if(unread_, [](char c) { return c == '\n' || c == '\r'; });
-        line_.append(unread_.begin(), end);
-        if (line_.size() > kMaxLineBytes) {
-          throw file_.error("it has a line past the limit of 128 MiB");
-        }
-        ended = end != unread_.end();
-        after_return_ = ended && *end == '\r';
-        unread_ = {ended ? end + 1 : end, unread_.end()};
-      }
+      if (!lines_.next(line_)) return false;
     } while (trim(line_).empty());
     if (trim(line_).ends_with(',')) line_.resize(line_.rfind(','));
     return true;
   }
 
   InputFile file_;
-  std::vector<char> chunk_ = std::vector<char>(1 << 16);
-  std::string_view unread_;  ///< Of `chunk_`.
+  TextLines lines_;
   std::string line_;
-  std::int64_t line_number_ = 0;
-  bool after_return_ = false;
 };
 
 }  // namespace

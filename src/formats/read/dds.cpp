@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "base/error.h"
+#include "base/make_error.h"
 #include "formats/read/packed.h"
 #include "formats/read/readers.h"
 

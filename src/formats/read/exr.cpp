@@ -7,13 +7,14 @@
 #include <OpenEXR/ImfRgbaFile.h>
 #include <OpenEXR/ImfVersion.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
 #include <stdexcept>
 
-#include "base/memory.h"
 #include "formats/read/readers.h"
+#include "platform/memory.h"
 
 namespace texkiln {
 namespace {

@@ -3,9 +3,9 @@
 #include <cerrno>
 #include <system_error>
 
-#include "base/error.h"
-#include "base/memory.h"
+#include "base/make_error.h"
 #include "formats/read/open_image.h"
+#include "platform/memory.h"
 
 namespace texkiln {
 
@@ -32,7 +32,7 @@ InputFile::InputFile(std::filesystem::path path) : path_(std::move(path)) {
   if (type == file_type::directory) throw error("it is a folder; name an image in it");
   if (type != file_type::regular) throw error("it is a pipe or device; save it to a file first");
 
-  file_.reset(std::fopen(path_.c_str(), "rb"));
+  file_ = open_for_reading(path_);
   if (!file_) throw error(std::generic_category().message(errno));
   size_ = std::filesystem::file_size(path_, code);
   if (code) throw error(code.message());
@@ -57,11 +57,9 @@ std::string InputFile::head(std::size_t count) {
   return bytes;
 }
 
-void InputFile::seek(std::uint64_t offset) noexcept {
-  fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET);
-}
+void InputFile::seek(std::uint64_t offset) noexcept { seek_to(file_.get(), offset); }
 
-std::uint64_t InputFile::position() const noexcept { return ftello(file_.get()); }
+std::uint64_t InputFile::position() const noexcept { return position_in(file_.get()); }
 
 Error InputFile::truncated() const {
   if (read_errno_ != 0) return error(std::generic_category().message(read_errno_));

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "formats/read/row_source.h"
+#include "platform/files.h"
 #include "texkiln/error.h"
 
 namespace texkiln {
@@ -45,12 +46,8 @@ class InputFile {
   [[nodiscard]] int checked_side(std::int64_t pixels) const;
 
  private:
-  struct Closer {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-  };
-
   std::filesystem::path path_;
-  std::unique_ptr<std::FILE, Closer> file_;
+  FileHandle file_;
   std::uint64_t size_ = 0;
   int read_errno_ = 0;
 };

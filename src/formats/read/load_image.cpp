@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "base/error.h"
+#include "base/make_error.h"
 #include "formats/read/input_file.h"
 #include "formats/read/open_image.h"
 

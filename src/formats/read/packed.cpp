@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/band_sink.h"
-#include "base/error.h"
+#include "base/make_error.h"
 #include "formats/read/readers.h"
 
 namespace texkiln {

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "base/error.h"
+#include "base/make_error.h"
 
 namespace texkiln {
 namespace {

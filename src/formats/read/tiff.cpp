@@ -9,10 +9,10 @@
 #include <limits>
 
 #include "base/band_sink.h"
-#include "base/error.h"
-#include "base/memory.h"
+#include "base/make_error.h"
 #include "base/number.h"
 #include "formats/read/readers.h"
+#include "platform/memory.h"
 
 namespace texkiln {
 namespace {
@@ -45,7 +45,7 @@ class TiffRows final : public RowSource {
     describe_samples();
     read_no_data();
     describe_colors();
-    plan_blocks();
+    plan_pieces();
     if (TIFFLastDirectory(tiff_.get()) == 0) add_note("only the first picture is read");
   }
 
@@ -54,16 +54,16 @@ class TiffRows final : public RowSource {
   }
 
   void read_row(std::span<double> row) override {
-    const int row_in_band = next_row_ % block_height_;
+    const int row_in_band = next_row_ % piece_height_;
     if (row_in_band == 0) read_band();
     ++next_row_;
 
-    const std::uint8_t* block = band_.data() + row_in_band * block_row_bytes_;
+    const std::uint8_t* piece = band_.data() + row_in_band * piece_row_bytes_;
     const std::size_t per_plane = stored_channels_ / planes_;
     for (int plane = 0; plane < planes_; ++plane) {
-      for (int x = 0; x < info_.width; x += block_width_, block += block_bytes_) {
-        const std::size_t pixels = std::min(block_width_, info_.width - x);
-        unpack_samples(block, info_.type, stored_bits_,
+      for (int x = 0; x < info_.width; x += piece_width_, piece += piece_bytes_) {
+        const std::size_t pixels = std::min(piece_width_, info_.width - x);
+        unpack_samples(piece, info_.type, stored_bits_,
                        std::span(plane_row_).subspan(x * per_plane, pixels * per_plane));
       }
       for (std::size_t i = 0; i < plane_row_.size(); ++i) row[i * planes_ + plane] = plane_row_[i];
@@ -180,44 +180,44 @@ class TiffRows final : public RowSource {
     }
   }
 
-  void plan_blocks() {
+  void plan_pieces() {
     const bool planar = field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
     planes_ = planar ? stored_channels_ : 1;
-    block_width_ = info_.width;
+    piece_width_ = info_.width;
     if (TIFFIsTiled(tiff_.get()) != 0) {
-      block_width_ = file_.checked_side(field<std::uint32_t>(TIFFTAG_TILEWIDTH));
-      block_height_ = file_.checked_side(field<std::uint32_t>(TIFFTAG_TILELENGTH));
+      piece_width_ = file_.checked_side(field<std::uint32_t>(TIFFTAG_TILEWIDTH));
+      piece_height_ = file_.checked_side(field<std::uint32_t>(TIFFTAG_TILELENGTH));
     } else if (planes_ > 1) {
-      block_height_ = static_cast<int>(
+      piece_height_ = static_cast<int>(
           std::clamp<std::uint32_t>(field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), 1, info_.height));
     }
     const std::size_t per_plane = stored_channels_ / planes_;
-    block_row_bytes_ = (block_width_ * per_plane * stored_bits_ + 7) / 8;
-    block_bytes_ = block_row_bytes_ * block_height_;
+    piece_row_bytes_ = (piece_width_ * per_plane * stored_bits_ + 7) / 8;
+    piece_bytes_ = piece_row_bytes_ * piece_height_;
     // A scanline is read with no bound on its size.
-    check(TIFFIsTiled(tiff_.get()) != 0 || TIFFScanlineSize64(tiff_.get()) == block_row_bytes_);
+    check(TIFFIsTiled(tiff_.get()) != 0 || TIFFScanlineSize64(tiff_.get()) == piece_row_bytes_);
 
-    const std::size_t blocks = planes_ * ((info_.width + block_width_ - 1) / block_width_);
-    require_memory(static_cast<double>(blocks) * static_cast<double>(block_bytes_),
+    const std::size_t pieces = planes_ * ((info_.width + piece_width_ - 1) / piece_width_);
+    require_memory(static_cast<double>(pieces) * static_cast<double>(piece_bytes_),
                    fmt::format("reading `{}`", file_.path().string()));
-    band_.resize(blocks * block_bytes_);
+    band_.resize(pieces * piece_bytes_);
     plane_row_.resize(info_.width * per_plane);
   }
 
   void read_band() {
     TIFF* const tiff = tiff_.get();
-    const auto size = static_cast<tmsize_t>(block_bytes_);
-    std::uint8_t* block = band_.data();
+    const auto size = static_cast<tmsize_t>(piece_bytes_);
+    std::uint8_t* piece = band_.data();
     for (std::uint16_t plane = 0; plane < static_cast<std::uint16_t>(planes_); ++plane) {
-      for (int x = 0; x < info_.width; x += block_width_, block += block_bytes_) {
+      for (int x = 0; x < info_.width; x += piece_width_, piece += piece_bytes_) {
         if (TIFFIsTiled(tiff) != 0) {
           const std::uint32_t tile = TIFFComputeTile(tiff, x, next_row_, 0, plane);
-          check(TIFFReadEncodedTile(tiff, tile, block, size) == size);
+          check(TIFFReadEncodedTile(tiff, tile, piece, size) == size);
         } else if (planes_ > 1) {
-          check(TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, next_row_, plane), block, size) >
+          check(TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, next_row_, plane), piece, size) >
                 0);
         } else {
-          check(TIFFReadScanline(tiff, block, next_row_, 0) > 0);
+          check(TIFFReadScanline(tiff, piece, next_row_, 0) > 0);
         }
       }
     }
@@ -231,13 +231,13 @@ class TiffRows final : public RowSource {
   std::vector<int> palette_;  ///< R, G and B of each entry.
   bool inverted_ = false;
 
-  // A block is a tile, a strip of one plane, or a scanline. A band is the blocks that a row
+  // A piece is a tile, a strip of one plane, or a scanline. A band is the pieces that a row
   // crosses, plane by plane.
   int planes_ = 1;
-  int block_width_ = 0;
-  int block_height_ = 1;
-  std::size_t block_row_bytes_ = 0;
-  std::size_t block_bytes_ = 0;
+  int piece_width_ = 0;
+  int piece_height_ = 1;
+  std::size_t piece_row_bytes_ = 0;
+  std::size_t piece_bytes_ = 0;
   Bytes band_;
   std::vector<double> plane_row_;
   int next_row_ = 0;

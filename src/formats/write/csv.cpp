@@ -1,6 +1,6 @@
 // Comma-separated floats: a line for each row, with a pixel's channels side by side.
 #include "formats/write/file_sink.h"
-#include "formats/write/text.h"
+#include "formats/write/float_text.h"
 
 namespace texkiln {
 namespace {

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/error.h"
+#include "base/make_error.h"
 #include "formats/write/file_sink.h"
 
 namespace texkiln {

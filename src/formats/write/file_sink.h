@@ -27,8 +27,9 @@ class FileSink : public BandSink {
             .band_rows = rows_per_band(),
             .encoded_pixel_bytes = static_cast<double>(packer_.pixel_bytes())};
   }
-  std::int64_t pack(const FloatTile& tile, std::uint8_t* rows, std::ptrdiff_t stride) const final {
-    return packer_.pack(tile, rows, stride);
+  std::int64_t pack(const FloatBlock& block, std::uint8_t* rows,
+                    std::ptrdiff_t stride) const final {
+    return packer_.pack(block, rows, stride);
   }
   void encode(const Band& band, EncodedBand& encoded) const override {
     encoded.bytes.resize(band.row_count * row_bytes());

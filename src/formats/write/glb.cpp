@@ -1,6 +1,6 @@
 // Binary glTF 2.0: a JSON chunk, and a binary chunk of all vertices and then all indices. The JSON
 // gives the range of the heights, so it is written last, into room that was left for it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "formats/write/float_text.h"
 #include "formats/write/mesh.h"
-#include "formats/write/text.h"
 
 namespace texkiln {
 namespace {

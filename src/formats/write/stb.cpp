@@ -1,7 +1,7 @@
 // TGA, JPEG, BMP and Radiance HDR through stb_image_write, which needs the whole picture at once.
 #include <stb_image_write.h>
 
-#include "base/error.h"
+#include "base/make_error.h"
 #include "formats/write/callback_guard.h"
 #include "formats/write/file_sink.h"
 

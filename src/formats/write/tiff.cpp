@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <new>
 
-#include "base/error.h"
+#include "base/make_error.h"
 #include "formats/write/callback_guard.h"
 #include "formats/write/file_sink.h"
 

@@ -1,0 +1,88 @@
+#include "bake/source.h"
+
+#include <iostream>
+
+#include "bake/built_in_files.h"
+#include "base/make_error.h"
+#include "base/suggest.h"
+#include "graph/names.h"
+#include "nodes/registry.h"
+#include "platform/deep_stack.h"
+
+namespace texkiln {
+namespace {
+
+/// The parser recurses for each bracket, at most 256 times, and for each used file.
+constexpr int kParserLevels = 512;
+
+}  // namespace
+
+Source::Source(ImageLoader load_image) : loader_(built_in_files()), images_(std::move(load_image)) {
+  overrides_.parse = [this](const std::string& name, const std::string& text) -> const Module& {
+    return loader_.load_value(name, text);
+  };
+}
+
+void Source::load_built_in(std::string_view name) {
+  root_ = &loader_.load_built_in(name);
+  name_ = name;
+}
+
+void Source::load_file(const std::filesystem::path& path) {
+  with_stack_for(kParserLevels, [&] { root_ = &loader_.load_file(path); });
+  // As a folder of an output path, the stem of "...kiln" would lead upwards.
+  name_ = path.stem() == ".." ? path.filename() : path.stem();
+}
+
+void Source::load_text(std::string_view bytes, const std::string& shown_as) {
+  with_stack_for(kParserLevels, [&] { root_ = &loader_.load_text(bytes, shown_as); });
+}
+
+void Source::load_standard_input() {
+  load_text(read_preset_bytes(std::cin), "<stdin>");
+  from_standard_input_ = true;
+}
+
+void Source::set_param(std::string_view name, std::string_view value) {
+  overrides_.params[std::string(name)] = value;
+  graph_.reset();
+}
+
+void Source::set_canvas(std::string_view key, std::string_view value) {
+  Canvas().set(key, value);
+  overrides_.canvas[std::string(key)] = value;
+  graph_.reset();
+}
+
+const Graph& Source::graph() {
+  if (!graph_) {
+    // Recursion is not allowed, so no piece of syntax is ever entered twice at once.
+    std::size_t levels = kParserLevels + loader_.syntax_count();
+    for (const auto& setting : overrides_.params) levels += setting.second.size();
+    with_stack_for(static_cast<int>(std::min<std::size_t>(levels, kMaxGraphDepth)), [&] {
+      graph_ = std::make_unique<Graph>(build_graph(*root_, built_in_nodes(), overrides_, images_));
+    });
+  }
+  return *graph_;
+}
+
+std::vector<std::filesystem::path> Source::inputs() const {
+  std::vector<std::filesystem::path> paths = loader_.files();
+  paths.insert(paths.end(), images_.paths().begin(), images_.paths().end());
+  return paths;
+}
+
+const Graph::Output& find_output(const Graph& graph, std::string_view name) {
+  if (graph.outputs.empty()) {
+    throw bad_input(
+        "the preset has no output; add `out height = ...`, or end it with an expression");
+  }
+  std::vector<std::string> names;
+  for (const Graph::Output& output : graph.outputs) {
+    if (name.empty() || output.name == name) return output;
+    names.push_back(output.name);
+  }
+  throw bad_input("the preset has no output `{}`; {}", name, suggest_or_list(name, names));
+}
+
+}  // namespace texkiln

@@ -1,0 +1,3 @@
+#include "texkiln/texkiln.h"
+
+std::string_view texkiln::version() { return TEXKILN_VERSION; }

@@ -1,0 +1,39 @@
+// The results of stages, which all the threads of a bake share.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+
+#include "ir/program.h"
+
+namespace texkiln {
+
+class ChunkCache;
+
+class StageResults {
+ public:
+  explicit StageResults(Simd simd);
+  ~StageResults();
+
+  /// For statistics and whole stages, which are computed before any pass that reads them.
+  [[nodiscard]] bool has(const Stage& stage) const { return whole_.contains(&stage); }
+  void keep(const Stage& stage, Plane plane) { whole_[&stage] = std::move(plane); }
+
+  /// Forgets every chunk. The next pass covers this many points, which bounds what it may ask for.
+  void start_pass(double points);
+
+  /// A reader follows `slice`, which must outlive it, and lasts until the next pass starts.
+  PlaneReader reader_of(const Stage& stage, const std::int64_t& slice);
+  /// For a step that is `shared`.
+  PlaneReader reader_of(Value value, const Grid& grid, const std::int64_t& slice);
+
+ private:
+  Simd simd_;
+  double max_points_ = 0;
+  std::unordered_map<const Stage*, Plane> whole_;
+  std::mutex mutex_;
+  std::unordered_map<Digest, std::unique_ptr<ChunkCache>, Digest::Hasher> caches_;
+};
+
+}  // namespace texkiln

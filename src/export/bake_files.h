@@ -1,0 +1,33 @@
+// Bakes a preset to files.
+//
+// The files of one tile and seed are all finished under temporary names before any is renamed.
+// Those of earlier tiles stay if the run is cut off, so `skip_existing` can resume it.
+#pragma once
+
+#include "bake/baker.h"
+#include "export/file_plan.h"
+#include "texkiln/report.h"
+
+namespace texkiln {
+
+/// For callers that want more of the files than that they be written.
+struct Destination {
+  bool all_at_once = false;  ///< No file of any tile or seed is renamed before all are finished.
+  /// Where to write a file instead. The report still has the planned path.
+  std::function<std::filesystem::path(const PlannedFile&)> divert;
+  std::function<void()> committed;  ///< Called whenever all files begun so far are in place.
+};
+
+Report bake_files(Source& source, const FileOptions& files, const RunOptions& run,
+                  const Conventions& conventions = {}, const Destination& destination = {});
+
+/// The plan's outputs, with the channels that their formats take.
+std::vector<PassOutput> lower_outputs(const FilePlan& plan, Baker& baker);
+
+/// `whole`, which has the plan's outputs, narrowed to one planned pass and given its layouts.
+Pass narrow_pass(Pass whole, const PlannedPass& planned, int columns);
+
+/// What `--mips` holds: the largest level, and the halves and quarters on the way to the next.
+double mip_chain_bytes(const Pass& whole);
+
+}  // namespace texkiln

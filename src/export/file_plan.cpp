@@ -1,0 +1,255 @@
+#include "export/file_plan.h"
+
+#include <unordered_map>
+
+#include "base/make_error.h"
+#include "base/suggest.h"
+#include "platform/output_file.h"
+#include "platform/terminal.h"
+#include "raster/mipmap.h"
+
+namespace texkiln {
+namespace {
+
+constexpr std::uint64_t kMaxFiles = 1 << 20;
+
+Error too_many_files() {
+  return bad_input("this bake makes more than {} files, the limit", kMaxFiles);
+}
+
+bool is_folder(const std::string& path) {
+  std::error_code ignored;
+  return path.ends_with('/') || (path != "-" && std::filesystem::is_directory(path, ignored));
+}
+
+bool is_height(const Graph::Output& output) {
+  return output.name == "height" && output.value->type == kNumber;
+}
+
+/// The format that the user named, by the flag or by the extension.
+std::optional<Format> asked_format(const FileOptions& files, bool to_folder) {
+  if (files.format.empty()) {
+    if (files.path == "-") throw bad_input("writing to standard output needs --format");
+    return to_folder ? std::nullopt : std::optional(format_from_path(files.path));
+  }
+  const Format format = format_from_name(files.format);
+  std::optional<Format> of_name;
+  try {
+    if (!to_folder) of_name = format_from_path(files.path);
+  } catch (const Error&) {
+    return format;  // An extension of the user's own.
+  }
+  const bool any_raw = of_name == Format::raw && traits_of(format).has(FormatTraits::headerless);
+  if (of_name && of_name != format && !any_raw) {
+    throw bad_input("--format {} does not agree with the name {}", files.format, files.path);
+  }
+  return format;
+}
+
+std::vector<const Graph::Output*> choose_outputs(const Graph& graph, const FileOptions& files,
+                                                 bool just_one) {
+  std::vector<const Graph::Output*> chosen;
+  chosen.reserve(graph.outputs.size());
+  for (const std::string& name : files.outputs) chosen.push_back(&find_output(graph, name));
+  if (!chosen.empty()) return chosen;
+  if (just_one || graph.outputs.empty()) return {&find_output(graph, "")};
+  for (const Graph::Output& output : graph.outputs) chosen.push_back(&output);
+  return chosen;
+}
+
+}  // namespace
+
+FilePlan::FilePlan(Source& source, const FileOptions& files, const RunOptions& run,
+                   const Conventions& conventions)
+    : preset_(source.name()),
+      canvas_(source.graph().canvas),
+      mips_(files.mips),
+      atlas_(files.atlas),
+      to_folder_(is_folder(files.path)) {
+  if (files.path.empty()) throw bad_input("the output path is empty");
+  if (mips_ && (files.tiles || atlas_ != 0)) {
+    throw bad_input("--mips cannot go with --tiles or --atlas, since the levels would have seams");
+  }
+  tiles_ = list_tiles(canvas_, files, run.window, conventions.tiles_count_upwards);
+  const auto [first, last] = files.seeds.value_or(std::array{canvas_.seed, canvas_.seed});
+  if (first > last) throw bad_input("--seeds takes the lower seed first");
+  if (last - first >= kMaxFiles) throw too_many_files();
+  for (std::uint64_t i = 0; i <= last - first; ++i) seeds_.push_back(first + i);
+
+  const PathPattern pattern(files.path);
+  const std::optional<Format> format = asked_format(files, to_folder_);
+  const bool is_mesh = format && traits_of(*format).has(FormatTraits::mesh);
+  const bool holds_volume = traits_of(format.value_or(Format::png)).has(FormatTraits::volume);
+  sliced_ = pattern.has(PathPattern::z) ||
+            (to_folder_ && canvas_.depth > 1 && atlas_ == 0 && !holds_volume);
+  const bool is_plain = !to_folder_ && !pattern.has_fields();
+  for (const Graph::Output* output : choose_outputs(source.graph(), files, is_plain || is_mesh)) {
+    add_output(*output, files, conventions);
+    outputs_.back().spec.simd = choose_simd(run.simd);
+  }
+
+  if (files.range || files.auto_range) {
+    ImageSpec& spec = outputs_[0].spec;
+    if (spec.type == PixelType::color || spec.type == PixelType::normal) {
+      throw bad_input("--range is for numbers and packed data, but `{}` is {}; choose with --out",
+                      outputs_[0].output->name, describe(*outputs_[0].output->value));
+    }
+    if (files.range)
+      std::tie(spec.low, spec.high) = std::pair((*files.range)[0], (*files.range)[1]);
+    if (!(spec.low < spec.high)) throw bad_input("--range takes the lower end first");
+  }
+  check_shapes();
+  std::vector<std::filesystem::path> inputs = source.inputs();
+  if (source.from_standard_input()) inputs.emplace_back(kStandardInputPath);
+  check_paths(inputs);
+}
+
+void FilePlan::add_output(const Graph::Output& output, const FileOptions& files,
+                          const Conventions& conventions) {
+  const bool height = is_height(output);
+  const Format usual = height ? conventions.height_format.value_or(Format::png) : Format::png;
+  const Format format = asked_format(files, to_folder_).value_or(usual);
+  const FormatTraits& traits = traits_of(format);
+  const Type type = *output.value->type;
+  if (traits.has(FormatTraits::mesh) && type != kNumber) {
+    throw bad_input("a mesh is made from a height, but `{}` is {}; choose with --out", output.name,
+                    describe(*output.value));
+  }
+
+  std::string path = files.path;
+  if (to_folder_) {
+    const PathPattern folder(path);
+    path += fmt::format("{}{{preset}}_{{name}}", path.ends_with('/') ? "" : "/");
+    if (files.seeds && !folder.has(PathPattern::seed)) path += "_seed{seed}";
+    if (files.tiles) path += conventions.tile_suffix;
+    if (sliced_ && !folder.has(PathPattern::z)) path += "_z{z}";
+    if (mips_ && !traits.has(FormatTraits::mips)) path += "_mip{mip}";
+    path += traits.extension;
+  }
+  outputs_.push_back({&output,
+                      {.format = format,
+                       .type = type.pixel,
+                       .channels = traits.has(FormatTraits::mesh) ? 4 : type.channels,
+                       .bits = resolve_bits(format, type.pixel, height, files.bits),
+                       .low = output.low,
+                       .high = output.high,
+                       .compression = files.compress_small ? Compression::small : Compression::fast,
+                       .green_down = files.green_down,
+                       .dither = files.dither,
+                       .bottom_up = conventions.bottom_up && traits.has(FormatTraits::headerless),
+                       .grey_as_rgb = height && conventions.height_as_rgb && format == Format::exr},
+                      PathPattern(path)});
+}
+
+void FilePlan::check_shapes() const {
+  if (atlas_ != 0 && (atlas_ < 1 || canvas_.depth % atlas_ != 0 || canvas_.depth == 1 || sliced_)) {
+    throw bad_input(
+        "--atlas takes a number of columns that divides the {} slices of a --size WxHxD, and a "
+        "path without {{z}}",
+        canvas_.depth);
+  }
+  for (const PlannedOutput& planned : outputs_) {
+    const FormatTraits& traits = traits_of(planned.spec.format);
+    if (traits.has(FormatTraits::mesh) && (mips_ || atlas_ != 0)) {
+      throw bad_input("a mesh has no mips and no atlas");
+    }
+    if (canvas_.depth > 1 && !sliced_ && atlas_ == 0 && !traits.has(FormatTraits::volume)) {
+      throw bad_input("{} holds no volume; put {{z}} in the path, use --atlas, or write {}",
+                      traits.name, one_of(format_names(FormatTraits::volume)));
+    }
+    if (mips_ && !planned.path.has(PathPattern::mip) &&
+        (sliced_ || !traits.has(FormatTraits::mips))) {
+      throw bad_input("--mips needs {{mip}} in the path, or one DDS file for the whole chain");
+    }
+  }
+}
+
+std::vector<PlannedPass> FilePlan::passes(std::uint64_t seed, const Tile& tile) const {
+  const Rect window = tile.window.value_or(Rect{0, 0, canvas_.width, canvas_.height});
+  const int levels = mips_ ? mip_count(window.width, window.height, canvas_.depth) : 1;
+  const Grid grid = canvas_.grid();
+  const MeshPlacement mesh{grid.x.position(window.x),
+                           grid.y.position(window.y),
+                           grid.x.pitch(),
+                           (grid.x.position(window.x) - grid.x.origin) / grid.x.span(),
+                           (grid.y.position(window.y) - grid.y.origin) / grid.y.span(),
+                           grid.x.pitch() / grid.x.span(),
+                           grid.y.pitch() / grid.y.span()};
+  std::vector<PlannedPass> passes;
+  for (int mip = 0; mip < levels; ++mip) {
+    const auto at_level = [mip](int edge) { return std::max(1, edge >> mip); };
+    const auto side_by_side = [](int edge, int count) {
+      return static_cast<int>(std::min<std::int64_t>(std::int64_t{edge} * count, INT32_MAX));
+    };
+    for (int slice = 0; slice < (sliced_ ? at_level(canvas_.depth) : 1); ++slice) {
+      PlannedPass& pass = passes.emplace_back(PlannedPass{mip});
+      if (sliced_) pass.slice = slice;
+      for (const PlannedOutput& planned : outputs_) {
+        ImageSpec spec = planned.spec;
+        spec.mesh = mesh;
+        spec.width = side_by_side(at_level(window.width), columns());
+        spec.height =
+            side_by_side(at_level(window.height), atlas_ != 0 ? canvas_.depth / atlas_ : 1);
+        spec.depth = sliced_ || atlas_ != 0 ? 1 : at_level(canvas_.depth);
+        if (!planned.path.has(PathPattern::mip)) {
+          spec.mip_levels = levels;
+          spec.mip_level = mip;
+        }
+        const std::string path = planned.path.fill(
+            {preset_, planned.output->name, std::to_string(seed), std::to_string(tile.number[0]),
+             std::to_string(tile.number[1]), std::to_string(slice), std::to_string(mip)});
+        pass.files.push_back({pass.files.size(), path, spec});
+      }
+    }
+  }
+  return passes;
+}
+
+// Tiles of other shards count too, or two processes would write one file.
+void FilePlan::check_paths(const std::vector<std::filesystem::path>& inputs) const {
+  if (seeds_.size() * tiles_.size() * outputs_.size() > kMaxFiles / (sliced_ ? canvas_.depth : 1)) {
+    throw too_many_files();
+  }
+  struct Owner {
+    std::uint64_t seed;
+    const Tile* tile;
+    std::size_t output;
+  };
+  std::unordered_map<std::string, Owner> owners;
+  for (const std::uint64_t seed : seeds_) {
+    for (const Tile& tile : tiles_) {
+      for (const PlannedPass& pass : passes(seed, tile)) {
+        for (const PlannedFile& file : pass.files) {
+          validate(file.spec);
+          if (file.spec.mip_level > 0) continue;
+          if (tile.in_shard) refuse_to_overwrite(file.path, inputs);
+          const auto [entry, added] =
+              owners.try_emplace(destination_of(file.path), Owner{seed, &tile, file.output});
+          if (added) continue;
+          const Owner& other = entry->second;
+          throw bad_input("two results would share the path {}; {}", file.path.string(),
+                          other.seed != seed    ? "put {seed} in it"
+                          : other.tile != &tile ? "put {x} and {y} in it, as in _x{x}_y{y}"
+                          : other.output != file.output
+                              ? "put {name} in it, or choose one with --out"
+                              : "put something between its fields");
+        }
+      }
+    }
+  }
+}
+
+void refuse_to_overwrite(const std::filesystem::path& path,
+                         const std::vector<std::filesystem::path>& inputs) {
+  std::error_code ignored;
+  // Through folders that do not exist yet, "new/../in.png" still leads to the input.
+  const std::filesystem::path target =
+      inputs.empty() ? path : std::filesystem::weakly_canonical(path, ignored);
+  for (const std::filesystem::path& input : inputs) {
+    if (path != "-" && std::filesystem::equivalent(target, input, ignored)) {
+      throw bad_input("{} is an input of this bake, so it will not be overwritten", path.string());
+    }
+  }
+}
+
+}  // namespace texkiln

@@ -1,0 +1,84 @@
+// Which files a bake will write: their names, formats and sizes. All of it is settled, and checked,
+// before any pixel is computed.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "bake/source.h"
+#include "export/path_pattern.h"
+#include "export/tiles.h"
+#include "formats/writer.h"
+#include "texkiln/options.h"
+
+namespace texkiln {
+
+/// What an engine's importer expects, beyond what FileOptions can say.
+struct Conventions {
+  /// For the number named `height`. The format applies in a folder, unless one was asked for.
+  std::optional<Format> height_format;
+  bool height_as_rgb = false;  ///< In EXR.
+
+  bool bottom_up = false;  ///< Every output in a headerless format, so that they line up.
+
+  std::string tile_suffix = "_x{x}_y{y}";  ///< In a folder.
+  bool tiles_count_upwards = false;
+};
+
+struct PlannedOutput {
+  const Graph::Output* output = nullptr;
+  ImageSpec spec;  ///< But for its size.
+  PathPattern path;
+};
+
+/// What one writer writes. The levels of a mip chain in one file have one each.
+struct PlannedFile {
+  std::size_t output = 0;
+  std::filesystem::path path;
+  ImageSpec spec;
+};
+
+/// Files that share one pass.
+struct PlannedPass {
+  int mip = 0;
+  std::optional<int> slice;  ///< None for all of them.
+  std::vector<PlannedFile> files;
+};
+
+class FilePlan {
+ public:
+  FilePlan(Source& source, const FileOptions& files, const RunOptions& run,
+           const Conventions& conventions);
+
+  [[nodiscard]] const std::vector<PlannedOutput>& outputs() const { return outputs_; }
+  [[nodiscard]] const std::vector<Tile>& tiles() const { return tiles_; }
+  [[nodiscard]] const std::vector<std::uint64_t>& seeds() const { return seeds_; }
+  /// Slices side by side in a picture.
+  [[nodiscard]] int columns() const { return atlas_ != 0 ? atlas_ : 1; }
+
+  /// The largest mip level first.
+  [[nodiscard]] std::vector<PlannedPass> passes(std::uint64_t seed, const Tile& tile) const;
+
+ private:
+  void add_output(const Graph::Output& output, const FileOptions& files,
+                  const Conventions& conventions);
+  void check_shapes() const;
+  void check_paths(const std::vector<std::filesystem::path>& inputs) const;
+
+  std::string preset_;
+  Canvas canvas_;
+  bool mips_;
+  int atlas_;
+  bool to_folder_;
+  bool sliced_ = false;  ///< One file for each slice.
+  std::vector<PlannedOutput> outputs_;
+  std::vector<Tile> tiles_;
+  std::vector<std::uint64_t> seeds_;
+};
+
+/// Refuses a path that is the same file as one of `inputs`.
+void refuse_to_overwrite(const std::filesystem::path& path,
+                         const std::vector<std::filesystem::path>& inputs);
+
+}  // namespace texkiln

@@ -1,0 +1,30 @@
+// Guards for the files that a command writes beside its results: depfiles, reports and heat maps.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+#include "export/file_plan.h"
+
+namespace texkiln {
+
+/// The output path of a plan that writes nothing. In a real folder, one of its names might be an
+/// input's, and the plan would be refused.
+inline constexpr std::string_view kNoFolder = "<folder>/";
+
+/// Every file that this run writes or finds already there, once each, in the order of baking.
+std::vector<std::filesystem::path> planned_paths(const FilePlan& plan);
+
+/// Absolute, and through any links, whether or not it exists yet.
+std::filesystem::path resolved(const std::filesystem::path& path);
+
+/// Refuses a `path`, given to `flag`, that is empty or leads to one of `others`, whether or not
+/// they exist yet. `role` says what those are, as in "an input".
+void refuse_clash(std::string_view flag, const std::filesystem::path& path,
+                  const std::vector<std::filesystem::path>& others, std::string_view role);
+
+/// Removes what an earlier run left at `path`, if that is a regular file.
+void remove_stale_file(const std::filesystem::path& path);
+
+}  // namespace texkiln

@@ -1,0 +1,146 @@
+#include "export/targets/target.h"
+
+#include <algorithm>
+
+#include "base/make_error.h"
+#include "export/targets/landscape_sizes.h"
+
+namespace texkiln {
+namespace {
+
+/// How the size of a canvas follows from that of its files.
+struct Cut {
+  Size tiles;
+  int shared;  ///< Pixels that neighbours have in common.
+
+  [[nodiscard]] Size whole(Size tile) const {
+    const auto along = [&](int axis) {
+      const std::int64_t edge = std::int64_t{tiles[axis]} * (tile[axis] - shared) + shared;
+      return static_cast<int>(std::min<std::int64_t>(edge, INT32_MAX));
+    };
+    return {along(0), along(1)};
+  }
+  [[nodiscard]] std::array<double, 2> tile(Size whole) const {
+    return {1.0 * (whole[0] - shared) / tiles[0] + shared,
+            1.0 * (whole[1] - shared) / tiles[1] + shared};
+  }
+};
+
+std::string size_text(Size size) {
+  return size[0] == size[1] ? std::to_string(size[0]) : fmt::format("{}x{}", size[0], size[1]);
+}
+
+bool takes(ExportTarget engine, Size size) {
+  if (engine == ExportTarget::unreal) return unreal_layout(size).has_value();
+  return std::ranges::count(unity_sizes(), size) > 0;
+}
+
+bool size_is_in_users_file(const Module& module) {
+  const auto is_size = [](const CanvasEntry& entry) { return entry.key.text() == "size"; };
+  return !module.source.built_in && std::ranges::any_of(module.canvas, is_size);
+}
+
+/// Such as "--size 2017 or --size 4033".
+std::string spell_sizes(std::vector<Size> nearest, const Cut& cut, bool of_window) {
+  std::ranges::sort(nearest);
+  std::string text;
+  for (const Size tile : nearest) {
+    if (!text.empty()) text += " or ";
+    text += of_window ? fmt::format("--window X,Y,{},{}", tile[0], tile[1])
+                      : fmt::format("--size {}", size_text(cut.whole(tile)));
+  }
+  return text;
+}
+
+/// For Unreal and Unity. Returns a note, or "".
+std::string fit_size(ExportTarget engine, bool is_chosen, const std::optional<Rect>& window,
+                     Source& source, const FileOptions& files) {
+  const Canvas canvas = source.graph().canvas;
+  // This leaves the faults of --tiles itself to the plan, which words them.
+  if (files.tiles && (window || std::min((*files.tiles)[0], (*files.tiles)[1]) < 1)) return "";
+  const Cut cut{files.tiles.value_or(Size{1, 1}), canvas.vertex_grid ? 1 : 0};
+  const Size whole =
+      window ? Size{window->width, window->height} : Size{canvas.width, canvas.height};
+  const std::array<double, 2> exact = cut.tile(whole);
+  const Size tile = {static_cast<int>(exact[0]), static_cast<int>(exact[1])};
+  const bool is_unreal = engine == ExportTarget::unreal;
+  const bool is_taken = cut.whole(tile) == whole && takes(engine, tile);
+  if (is_taken && (!is_unreal || unreal_layout(tile)->is_advised())) return "";
+
+  const std::string_view title = is_unreal ? "Unreal" : "Unity";
+  const std::vector<Size> nearest =
+      nearest_sizes(is_unreal ? usual_unreal_sizes() : unity_sizes(), exact);
+  if (!is_chosen && !window) {
+    const std::string size = size_text(cut.whole(nearest[0]));
+    source.set_canvas("size", size);
+    return fmt::format("using --size {}, the nearest to {} that suits {}", size, size_text(whole),
+                       title);
+  }
+  const std::string remedy = spell_sizes(nearest, cut, window.has_value());
+  if (is_taken) {
+    return fmt::format(
+        "this size needs more than the 1024 components that Epic advises; {} does not", remedy);
+  }
+  const std::string what =
+      files.tiles ? fmt::format("the {}x{} tiles of {}x{}, which are {:.6g}x{:.6g}", cut.tiles[0],
+                                cut.tiles[1], whole[0], whole[1], exact[0], exact[1])
+                  : fmt::format("{}x{}", whole[0], whole[1]);
+  throw bad_input("{} takes heightmaps {}, not {}; use {}{}", title,
+                  is_unreal ? "whose edges are a multiple of 7, 15, 31, 63, 127 or 255, plus 1"
+                            : "that are square, of 2^n + 1 pixels from 33 to 4097",
+                  what, remedy,
+                  nearest.size() == 1 && tile[0] > nearest[0][0] ? ", or more --tiles" : "");
+}
+
+}  // namespace
+
+const std::vector<std::string>& engine_names() {
+  static const std::vector<std::string> names = {"unreal", "unity", "godot", "blender", "gltf"};
+  return names;
+}
+
+std::string_view name_of(ExportTarget engine) {
+  return engine_names()[static_cast<std::size_t>(engine)];
+}
+
+bool is_landscape(const Graph& graph) {
+  bool has_height = false;
+  for (const Graph::Output& output : graph.outputs) {
+    const bool of_material = output.name == "roughness" || output.name == "orm";
+    if (of_material && !graph.canvas.vertex_grid) return false;
+    has_height |= output.name == "height" && output.value->type == kNumber;
+  }
+  return has_height && graph.canvas.depth == 1;
+}
+
+EngineFit fit_to_engine(ExportTarget engine, Settled settled, const std::optional<Rect>& window,
+                        Source& source, FileOptions& files) {
+  EngineFit fit;
+  Conventions& conventions = fit.conventions;
+  if (!settled.green) files.green_down = engine == ExportTarget::unreal;
+  if (engine == ExportTarget::unity) {
+    conventions.bottom_up = conventions.tiles_count_upwards = true;
+    conventions.tile_suffix = "_{x}_{y}";
+  }
+  if (!is_landscape(source.graph())) return fit;
+
+  if (engine == ExportTarget::unity) conventions.height_format = Format::raw;
+  if (engine == ExportTarget::godot) {
+    conventions.height_format = Format::exr;
+    conventions.height_as_rgb = true;
+  }
+  if (engine != ExportTarget::unreal && engine != ExportTarget::unity) return fit;
+
+  // In both, a pixel is a vertex of the mesh.
+  if (!settled.grid && !source.graph().canvas.vertex_grid) source.set_canvas("grid", "vertex");
+  const bool is_chosen = settled.size || size_is_in_users_file(source.module());
+  std::string note = fit_size(engine, is_chosen, window, source, files);
+  if (!note.empty()) fit.notes.push_back(std::move(note));
+  if (engine == ExportTarget::unity && files.tiles && !source.graph().canvas.vertex_grid) {
+    fit.notes.emplace_back(
+        "Unity's tiles meet only if they share an edge; leave out --grid center");
+  }
+  return fit;
+}
+
+}  // namespace texkiln

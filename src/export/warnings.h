@@ -1,0 +1,21 @@
+// What is probably not as the user meant it, though it can be written.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "bake/baker.h"
+#include "texkiln/report.h"
+
+namespace texkiln {
+
+/// Gives the share of pixels that were clipped, and the real range.
+std::optional<std::string> clipping_warning(const FileReport& file);
+
+/// For an output that is the same at every pixel, with the likely cause.
+std::optional<std::string> flatness_warning(const FileReport& file, const Baker& baker);
+
+/// For the lattice, of those lowered so far, that had to shrink most to tile, if to half or less.
+std::optional<std::string> snapping_warning(const Baker& baker);
+
+}  // namespace texkiln

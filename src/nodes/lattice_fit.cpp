@@ -1,0 +1,229 @@
+#include "nodes/lattice_fit.h"
+
+#include <cmath>
+#include <memory>
+#include <numeric>
+
+#include "ir/arithmetic.h"
+
+namespace texkiln {
+namespace {
+
+constexpr double kMaxPeriod = 0x1p28;  // Twice this, and a displacement, must fit 31 bits.
+constexpr double kMaxFrequency = 1e30;
+
+using Drifts = std::vector<std::array<double, 3>>;
+
+bool is_askew(const Drifts& drifts) {
+  std::array<int, 3> axes_driven{};
+  for (const std::array<double, 3>& drift : drifts) {
+    int drivers = 0;
+    for (int along = 0; along < 3; ++along) {
+      if (drift[along] != 0 && (++drivers > 1 || ++axes_driven[along] > 1)) return true;
+    }
+  }
+  return false;
+}
+
+/// A shear that slides one axis by whole periods of its own tiles however that axis is rounded, so
+/// its slide can be left out of the reckoning. Two such axes would be a rotation.
+void ignore_whole_shear(Drifts& drifts) {
+  Drifts straightened = drifts;
+  int sheared = 0;
+  for (std::size_t a = 0; a < std::min<std::size_t>(drifts.size(), 3); ++a) {
+    for (std::size_t along = 0; along < 3 && drifts[a][a] != 0; ++along) {
+      if (along == a || drifts[a][along] == 0 || !as_whole(drifts[a][along] / drifts[a][a]))
+        continue;
+      straightened[a][along] = 0;
+      ++sheared;
+    }
+  }
+  if (sheared == 1 && !is_askew(straightened)) drifts = straightened;
+}
+
+struct Noise {
+  Lattice lattice;
+  std::vector<Value> displacements;  ///< Of the axes that have one.
+  Periodicity periodicity;
+  NoiseKernel kernel;
+};
+
+Value add_instruction(Program& program, const std::shared_ptr<const Noise>& noise, Value addend,
+                      float weight) {
+  Instruction instruction{.name = "noise",
+                          .digest = digest_of(noise->kernel.digest, weight),
+                          .inputs = noise->displacements,
+                          .periodicity = noise->periodicity,
+                          .cell = noise->kernel.cell};
+  instruction.run = [noise, weight](const Call& call) {
+    std::array<View, kMaxDims> displacements;
+    std::size_t next = 0;
+    for (int a = 0; a < noise->lattice.dims; ++a) {
+      if (noise->lattice.axes[a].displacement_scale != 0) displacements[a] = call.inputs[next++];
+    }
+    NoiseBlock block =
+        call.scratch.lattice.place(call.simd, noise->lattice, call.block, displacements);
+    if (next < call.inputs.size()) block.addend = call.inputs[next];
+    block.weight = weight;
+    block.out = call.out;
+    noise->kernel.run(call.simd, block);
+  };
+  if (addend) {
+    instruction.inputs.push_back(addend);
+    if (noise->periodicity.tiles()) instruction.periodicity = addend->periodicity;
+    instruction.cell = std::max(instruction.cell, addend->cell);
+  } else {
+    instruction.zero_mean = noise->kernel.zero_mean;
+    instruction.accumulate = [noise](Value sum, float factor) {
+      return add_instruction(*sum.program, noise, sum, factor);
+    };
+  }
+  return program.add(std::move(instruction));
+}
+
+}  // namespace
+
+Parameter frequency_parameter(std::string_view help) {
+  return parameter("freq", Takes::real, help).positive().optional("4 across the canvas");
+}
+
+Parameter dims_parameter(int least, int most) {
+  return parameter("dims", Takes::whole, "How many of x, y, z and w it varies with.")
+      .within(least, most)
+      .optional("2, or 3 on a volume");
+}
+
+Parameter seed_parameter() {
+  return parameter("seed", Takes::seed, "Another number gives an unrelated pattern.")
+      .defaults_to(0);
+}
+
+Parameter center_parameter(std::string_view help) {
+  return parameter("center", Takes::reals, help).within(2, 3).optional("the world's origin");
+}
+
+Parameter metric_parameter() {
+  return choice("metric", {"euclidean", "manhattan", "chebyshev"},
+                "How distance is measured: round, diamond or square.");
+}
+
+double frequency_of(const Arguments& arguments) {
+  return arguments.number_or("freq", 4 / arguments.canvas().extent);
+}
+
+int dims_of(const Arguments& arguments) {
+  return static_cast<int>(arguments.number_or("dims", arguments.canvas().depth > 1 ? 3 : 2));
+}
+
+std::vector<Linear> lattice_axes(const Site& site, int dims, double frequency) {
+  std::vector<Linear> axes;
+  axes.reserve(dims);
+  for (int a = 0; a < dims; ++a) axes.push_back(site.context.position[a] * frequency);
+  return axes;
+}
+
+FittedLattice fit_lattice(const Site& site, std::vector<Linear> axes, const FitRules& rules) {
+  FittedLattice fitted{std::move(axes)};
+  const int dims = static_cast<int>(fitted.axes.size());
+  Drifts drifts;
+  for (const Linear& axis : fitted.axes) {
+    const Periodicity periodicity = periodicity_of(site.program(), axis);
+    if (periodicity.broken) fitted.periodicity = periodicity;
+    drifts.push_back(periodicity.drift);
+  }
+  const auto refuse = [&](Span span, std::string_view problem, std::string_view remedy) {
+    if (!fitted.periodicity.broken) fitted.periodicity = {{}, true, span, problem, remedy};
+  };
+  if (!site.context.wraps) {
+    // Keeps these instructions apart from any that are fitted.
+    if (drifts != Drifts(dims)) refuse({}, "", "");
+    return fitted;
+  }
+
+  LatticeNote note{site.call().span, site.call().node->name};
+  ignore_whole_shear(drifts);
+  const bool rigid = !rules.refusal.empty() || is_askew(drifts);
+  for (int a = dims - 1; a >= 0; --a) {
+    for (int along = 0; along < 3; ++along) {
+      const double asked = std::abs(drifts[a][along]) / rules.multiples[a];
+      if (asked == 0) continue;
+      const double lean = rules.keeps_shape && a == 0 ? fitted.factors[1] : 1;
+      const double nearest =
+          std::clamp(std::floor(asked * lean + 0.5), std::floor(asked), std::ceil(asked));
+      const double groups = std::max(nearest, rules.may_vanish ? 0.0 : 1.0);
+      const double cells = groups * rules.multiples[a];
+      // An axis has one period. The common divisor of two would stamp a few cells all over.
+      const bool stamps = rules.hashed && fitted.periods[a] != 0 && fitted.periods[a] != cells;
+      if (!(cells <= kMaxPeriod)) {
+        refuse(site.call().span, "it has more than 2^28 cells across the canvas",
+               "lower `freq` or `octaves`");
+      } else if (rigid && (stamps || as_whole(asked) != groups)) {
+        if (!rules.refusal.empty()) refuse(site.call().span, rules.refusal, rules.remedy);
+        refuse(site.context.turned_by, "its lattice lies askew to a wrapped axis",
+               "rotate by a multiple of 90 degrees, or use `stripes` with an angle");
+      } else {
+        if (!rigid) fitted.factors[a] = groups / asked;
+        fitted.periods[a] = std::gcd(fitted.periods[a], static_cast<std::uint32_t>(cells));
+        note.frequencies[along] =
+            std::abs(drifts[a][along]) / site.program().periods()[along] * rules.cell_sizes[a];
+        note.cells[along] = cells;
+        note.factors[along] = fitted.factors[a];
+      }
+    }
+    fitted.axes[a] = fitted.axes[a] * fitted.factors[a];
+    note.axes.push_back(fitted.axes[a].map);
+  }
+  note.finer_octave = site.context.finer_octave;
+  site.lowering.lattices.push_back(std::move(note));
+  return fitted;
+}
+
+std::uint64_t noise_seed(const Site& site, std::string_view family) {
+  return derive_seed(site.context.reseeded(site.seed("seed")).seed,
+                     digest_of(family).short_value());
+}
+
+double cell_size(const Site& site, int dims, double frequency) {
+  const double cells_per_unit = frequency * site.context.stretch(dims);
+  return cells_per_unit > 0 ? 1 / cells_per_unit : 0;
+}
+
+Value add_noise(const Site& site, const FittedLattice& fitted, NoiseKernel kernel) {
+  Noise noise{.periodicity = fitted.periodicity, .kernel = std::move(kernel)};
+  Lattice& lattice = noise.lattice;
+  lattice.dims = static_cast<int>(fitted.axes.size());
+  for (std::size_t i = 0; i < lattice.salts.size(); ++i) {
+    lattice.salts[i] = static_cast<std::uint32_t>(derive_seed(noise.kernel.seed, i) >> 32);
+  }
+  for (int a = 0; a < lattice.dims; ++a) {
+    const Linear& axis = fitted.axes[a];
+    const auto& slope = axis.map.slope;
+    for (const double size : {slope[0], slope[1], slope[2], slope[3], axis.rest_scale}) {
+      if (std::abs(size) <= kMaxFrequency) continue;
+      throw error_at(site.call().span, "the frequency here comes to more than 1e30, the limit",
+                     "lower `freq`, `octaves` or `lacunarity`");
+    }
+    lattice.axes[a] = {axis.map, axis.rest ? static_cast<float>(axis.rest_scale) : 0,
+                       fitted.periods[a]};
+    if (lattice.axes[a].displacement_scale != 0) noise.displacements.push_back(axis.rest);
+    noise.kernel.digest.add(digest_of(axis), fitted.periods[a]);
+  }
+  noise.kernel.digest.add(noise.kernel.seed, noise.periodicity.broken, noise.kernel.cell);
+  return add_instruction(site.program(), std::make_shared<const Noise>(std::move(noise)), {}, 1);
+}
+
+Value add_white_noise(const Site& site, const FittedLattice& lattice, std::uint64_t seed,
+                      double cell) {
+  return add_noise(site, lattice, {digest_of("white"), white_noise, seed, cell, true});
+}
+
+Value with_periodicity(Value value, const Periodicity& periodicity) {
+  if (!periodicity.broken) return value;
+  const Value copy = emit(Math::copy, {value});
+  Instruction marked = (*value.program)[copy.id];
+  marked.digest.add(periodicity.problem);
+  marked.periodicity = periodicity;
+  return value.program->add(std::move(marked));
+}
+
+}  // namespace texkiln

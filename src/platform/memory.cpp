@@ -1,0 +1,85 @@
+#include "platform/memory.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <fstream>
+#include <limits>
+#include <optional>
+
+#include "base/make_error.h"
+#include "base/number.h"
+
+namespace texkiln {
+namespace {
+
+/// The rest of the first line of `path` that starts with `key`.
+std::optional<std::string> find_line(const std::filesystem::path& path, std::string_view key) {
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    if (line.starts_with(key)) return line.substr(key.size());
+  }
+  return std::nullopt;
+}
+
+/// A figure such as "MemAvailable:  1234 kB" or "1234", in bytes.
+std::optional<double> read_bytes(const std::filesystem::path& path, std::string_view key = "") {
+  const std::optional<std::string> line = find_line(path, key);
+  if (!line) return std::nullopt;
+  const std::optional<double> value = parse_real(split(trim(*line), " ").front());
+  return value && line->ends_with("kB") ? *value * 1024 : value;
+}
+
+/// The tightest limit on this process's control group or any above it.
+double control_group_limit() {
+  constexpr double kNone = std::numeric_limits<double>::infinity();
+  double limit = read_bytes("/sys/fs/cgroup/memory/memory.limit_in_bytes").value_or(kNone);
+  std::filesystem::path folder = "/sys/fs/cgroup";
+  for (const auto& part :
+       std::filesystem::path(find_line("/proc/self/cgroup", "0::").value_or(""))) {
+    folder /= part.relative_path();
+    limit = std::min(limit, read_bytes(folder / "memory.max").value_or(kNone));
+  }
+  return limit;
+}
+
+}  // namespace
+
+double available_memory() {
+  const auto used = [](std::string_view key) {
+    return read_bytes("/proc/self/status", key).value_or(0);
+  };
+  const double installed =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  double bytes = std::min(read_bytes("/proc/meminfo", "MemAvailable:").value_or(installed),
+                          control_group_limit() - used("VmRSS:"));
+  for (const auto& [resource, key] : {std::pair(RLIMIT_AS, "VmSize:"), {RLIMIT_DATA, "VmData:"}}) {
+    rlimit limit{};
+    if (getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+      bytes = std::min(bytes, static_cast<double>(limit.rlim_cur) - used(key));
+    }
+  }
+  return std::max(bytes, 0.0);
+}
+
+void require_memory(double bytes, std::string_view purpose) {
+  constexpr double kAlwaysFits = 4 << 20;  // Not worth reading the system's files for.
+  if (bytes <= kAlwaysFits) return;
+  const double available = available_memory();
+  if (bytes > available) {
+    throw resource_error("{} needs {} of memory, but only {} is available", purpose,
+                         format_bytes(bytes), format_bytes(available));
+  }
+}
+
+std::string format_bytes(double bytes) {
+  constexpr std::array kUnits = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB"};
+  std::size_t unit = 0;
+  for (; bytes >= 1024 && unit + 1 < kUnits.size(); ++unit) bytes /= 1024;
+  return fmt::format("{:.{}f} {}", bytes, unit == 0 ? 0 : 1, kUnits[unit]);
+}
+
+}  // namespace texkiln

@@ -1,0 +1,196 @@
+#include "preview/preview.h"
+
+#include "bake/baker.h"
+#include "base/make_error.h"
+#include "preview/views.h"
+
+namespace texkiln::preview {
+namespace {
+
+constexpr int kSlicesShown = 4;
+constexpr std::size_t kMaxCurves = 64;
+
+bool has_number(const Outputs& outputs, std::string_view name) {
+  return std::any_of(outputs.begin(), outputs.end(), [&](const Graph::Output& output) {
+    return output.name == name && output.value->type == kNumber;
+  });
+}
+
+Outputs chosen_outputs(const Graph& graph, const Request& request) {
+  find_output(graph, "");
+  if (request.outputs.empty()) return graph.outputs;
+  Outputs outputs;
+  for (const std::string& name : request.outputs) outputs.push_back(find_output(graph, name));
+  return outputs;
+}
+
+/// The view that the names of the outputs call for.
+View natural_view(const Graph& graph, const Request& request) {
+  const Outputs outputs = chosen_outputs(graph, request);
+  if (graph.canvas.depth > 1) return View::flat;
+  if (has_number(outputs, "roughness") && outputs.size() > 1) return View::material;
+  return has_number(outputs, "height") ? View::relief : View::flat;
+}
+
+/// What `view` draws, and nothing else.
+Outputs outputs_for(View view, const Graph& graph, const Request& request) {
+  Outputs outputs = chosen_outputs(graph, request);
+  if (view == View::flat || view == View::curve) return outputs;
+
+  std::vector<std::string_view> names{"height", "albedo", "normal", "ao"};
+  if (view != View::relief) names.insert(names.end(), {"color", "roughness", "metallic"});
+  const auto is_unused = [&](const Graph::Output& output) {
+    return std::count(names.begin(), names.end(), output.name) == 0;
+  };
+  // Failing the usual names, the first output is taken for what its type suggests.
+  if (view == View::relief ? !has_number(outputs, "height")
+                           : std::all_of(outputs.begin(), outputs.end(), is_unused)) {
+    const PixelType type = outputs[0].value->type->pixel;
+    if (type == PixelType::data || (view == View::relief && type != PixelType::number)) {
+      throw bad_input("this view has no use for `{}`, which is {}; try --view flat, or --out NAME",
+                      outputs[0].name, describe(*outputs[0].value));
+    }
+    outputs[0].name = type == PixelType::number ? "height" : name_of(type);
+  }
+  std::erase_if(outputs, is_unused);
+  for (const Graph::NamedValue& value : graph.values) {
+    if (view == View::relief && value.name == "sea_level" && value.value->type == kNumber) {
+      outputs.push_back({value.name, value.value, value.span});
+    }
+  }
+  return outputs;
+}
+
+Cut cut_for(View view, bool repeats, const Canvas& canvas) {
+  const bool lit = view != View::flat && view != View::curve;
+  return {view == View::flat ? std::min(canvas.depth, kSlicesShown) : 1,
+          view == View::curve,
+          {repeats || (lit && canvas.wrap[0]), repeats || (lit && canvas.wrap[1])}};
+}
+
+/// How many panels the flat view has.
+std::size_t flat_panels(const Graph& graph, const Request& request) {
+  std::size_t count = 0;
+  for (const Graph::Output& output : chosen_outputs(graph, request)) {
+    const Type type = output.value->type.value_or(kNumber);
+    count += type.pixel == PixelType::data ? type.channels : 1;
+  }
+  return count * std::min(graph.canvas.depth, kSlicesShown);
+}
+
+/// Shrinks the canvas so that the whole picture suits a screen, keeping its shape.
+void choose_size(Source& source, std::size_t tiles) {
+  const Canvas canvas = source.graph().canvas;
+  const int edge = tiles == 1    ? 1024
+                   : tiles == 2  ? 768
+                   : tiles <= 6  ? 512
+                   : tiles <= 12 ? 384
+                                 : 256;
+  const int shared = canvas.vertex_grid ? 1 : 0;
+  const int longest = std::max(canvas.width, canvas.height) - shared;
+  // A volume's depth in world units follows from its pixels, which are cubes.
+  const auto shrunk = [&](int pixels, int least) {
+    const std::int64_t steps = (std::int64_t{pixels - shared} * edge + longest / 2) / longest;
+    return std::max<std::int64_t>(steps + shared, std::min(pixels, least));
+  };
+  if (longest <= edge) return;
+  std::string size = fmt::format("{}x{}", shrunk(canvas.width, 2), shrunk(canvas.height, 2));
+  if (canvas.depth > 1) size += fmt::format("x{}", shrunk(canvas.depth, 2));
+  source.set_canvas("size", size);
+}
+
+void add_curves(const Subject& subject, const std::string& label, std::vector<Curve>& curves) {
+  for (const Map& map : subject.maps) {
+    for (int channel = 0; channel < map.image.channels; ++channel) {
+      Curve curve{map.name};
+      if (map.image.channels > 1) curve.label += fmt::format(".{}", "rgba"[channel]);
+      if (!label.empty()) {
+        const bool alone = subject.maps.size() == 1 && map.image.channels == 1;
+        curve.label = alone ? label : curve.label + " " + label;
+      }
+      for (int x = 0; x < subject.width(); ++x) {
+        curve.x.push_back(subject.x.position(subject.window.x + x));
+        curve.y.push_back(map.image.at(x, 0, channel));
+      }
+      curves.push_back(std::move(curve));
+    }
+  }
+  if (curves.size() > kMaxCurves) {
+    throw bad_input("a plot holds at most {} curves; choose outputs with --out", kMaxCurves);
+  }
+}
+
+Image draw_view(View view, const Subject& subject, int threads) {
+  switch (view) {
+    case View::relief:
+      return draw_relief(subject, threads);
+    case View::plane:
+      return draw_plane(subject, threads);
+    case View::sphere:
+      return draw_sphere(subject, threads);
+    case View::material:
+      return lay_out({{"", draw_sphere(subject, threads)}, {"", draw_plane(subject, threads)}}, 2);
+    default:
+      return draw_flat(subject, threads);
+  }
+}
+
+void apply(const Variant& variant, Source& source) {
+  if (variant.param.empty()) {
+    source.set_canvas("seed", variant.value);
+  } else {
+    source.set_param(variant.param, variant.value);
+  }
+}
+
+}  // namespace
+
+Image draw(Source& source, Request request) {
+  const DefaultArithmetic arithmetic;
+  const std::vector<Variant>& variants = request.variants;
+  const auto wants_curve = [&](const Graph& graph) {
+    return is_profile(graph, chosen_outputs(graph, request), request.run);
+  };
+  bool profile = request.view == View::automatic && wants_curve(source.graph());
+  for (const Variant& variant : variants) {
+    apply(variant, source);
+    const Graph& graph = source.graph();  // Refuses a bad value before the long work begins.
+    profile = profile && wants_curve(graph);
+  }
+
+  const bool repeats = request.view == View::repeat;
+  View view = profile ? View::curve : request.view;
+  if (view == View::automatic || repeats) {
+    view = natural_view(source.graph(), request);
+    if (view == View::material && repeats) view = View::plane;
+    if (view == View::material && variants.size() > 1) view = View::sphere;
+  }
+
+  const std::size_t count = std::max<std::size_t>(variants.size(), 1);
+  if (request.choose_size && !request.run.window && view != View::curve) {
+    const std::size_t each = view == View::flat       ? flat_panels(source.graph(), request)
+                             : view == View::material ? 2
+                                                      : 1;
+    choose_size(source, count * each * (repeats ? 4 : 1));
+  }
+
+  const int threads = engine_options(request.run).threads;
+  std::vector<Curve> curves;
+  std::vector<Panel> panels;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (!variants.empty()) apply(variants[i], source);
+    const std::string label = variants.empty() ? "" : variants[i].label();
+    const Graph& graph = source.graph();
+    Subject subject = bake_subject(graph, outputs_for(view, graph, request), request.run,
+                                   cut_for(view, repeats, graph.canvas));
+    if (repeats) subject = repeated(std::move(subject));
+    if (view == View::curve) {
+      add_curves(subject, label, curves);
+    } else {
+      panels.push_back({label, draw_view(view, subject, threads)});
+    }
+  }
+  return view == View::curve ? draw_curves(curves) : lay_out(std::move(panels));
+}
+
+}  // namespace texkiln::preview

@@ -1,0 +1,17 @@
+// Bakes a preset to the hashes of its lock. What is hashed, and how, is frozen with the format.
+#pragma once
+
+#include "export/file_plan.h"
+#include "verify/lock/lock_file.h"
+
+namespace texkiln {
+
+/// What besides the graph decides every pixel.
+LockSettings lock_canvas(const Canvas& canvas, const RunOptions& run);
+
+/// `files` says how the outputs would be stored. As in a bake, it throws if an assertion fails or
+/// an output is not finite; other definitions may be.
+Lock make_lock(Source& source, const FileOptions& files, const RunOptions& run,
+               const Conventions& conventions);
+
+}  // namespace texkiln

@@ -1,0 +1,41 @@
+#include "verify/report_json.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "base/suggest.h"
+
+namespace texkiln {
+
+Json fields_or_nulls(bool apply, Json fields) {
+  if (apply) return fields;
+  for (Json& value : fields) value = nullptr;
+  return fields;
+}
+
+Json json_of(const ImageInfo& info) {
+  constexpr std::array kKinds = {"unsigned", "signed", "float"};
+  // As --format spells it.
+  const std::string format =
+      info.format == "headerless" ? fmt::format("r{}", info.bits) : lower_case(info.format);
+  return {{"format", format},
+          {"width", info.width},
+          {"height", info.height},
+          {"depth", info.depth},
+          {"mip_levels", info.mip_levels},
+          {"channels", info.channels},
+          {"bits", info.bits},
+          {"sample_type", kKinds[static_cast<std::size_t>(info.type)]},
+          {"notes", info.notes}};
+}
+
+Json json_of(const PixelPlace& place) {
+  return {{"x", place.x}, {"y", place.y}, {"z", place.z}, {"mip", place.mip}};
+}
+
+std::string json_text(const Json& value) {
+  return value.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace texkiln
