@@ -92,7 +92,7 @@ std::span<const View> Interpreter::run_steps(const Rect& block, double z, double
                        &ys_[tape_.margin.y - margin.y],
                        z,
                        w};
-    step.value->run({simd_, pixels, inputs_, out, scratch_, readers_[i]});
+    execute(step.value->operation, {simd_, pixels, inputs_, out, scratch_, readers_[i]});
   }
   return results_;
 }

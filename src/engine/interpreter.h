@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "engine/execute.h"
 #include "ir/tape.h"
 
 namespace texkiln {

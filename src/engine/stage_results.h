@@ -5,6 +5,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "engine/execute.h"
 #include "ir/program.h"
 
 namespace texkiln {

@@ -81,13 +81,8 @@ Value emit(Math math, std::initializer_list<Value> operands) {
   const auto all = [&](auto test) { return std::all_of(operands.begin(), operands.end(), test); };
   if (all([](Value value) { return constant_of(value).has_value(); })) return fold(math, operands);
   return operands.begin()->program->add({
-      .name = "arithmetic",
-      .digest = digest_of(math),
+      .operation = op::Arithmetic{math},
       .inputs = operands,
-      .run =
-          [math](const Call& call) {
-            pointwise(call.simd, math, call.inputs, call.out, call.block.width, call.block.height);
-          },
       .uniform = all([](Value value) { return value->uniform; }),
       .periodicity = periodicity_of(math, operands),
   });
@@ -195,23 +190,25 @@ Value select(Operand condition, Operand yes, Operand no) {
 
 Value accumulate(Value sum, Value term, Value weight) {
   const std::optional<double> factor = constant_of(weight);
-  if (!factor || !term->accumulate) return emit(Math::multiply_add, {term, weight, sum});
-  return term->accumulate(sum, static_cast<float>(*factor));
+  const auto* noise = std::get_if<op::Noise>(&term->operation);
+  if (!factor || noise == nullptr || noise->has_addend) {
+    return emit(Math::multiply_add, {term, weight, sum});
+  }
+  Instruction fused{
+      .operation = op::Noise{noise->kind, noise->lattice, static_cast<float>(*factor), true},
+      .inputs = term->inputs,
+      .digest = term->digest,
+      .periodicity = term->periodicity->tiles() ? sum->periodicity : term->periodicity,
+      .cell = std::max(term->cell, sum->cell)};
+  fused.inputs.push_back(sum);
+  return sum.program->add(std::move(fused));
 }
 
 Value neighbour(Value value, int dx, int dy) {
   if (value->uniform) return value;
   return value.program->add({
-      .name = "neighbour",
-      .digest = digest_of(dx, dy),
+      .operation = op::Neighbour{dx, dy},
       .inputs = {value},
-      .run =
-          [dx, dy](const Call& call) {
-            const View moved = call.inputs[0].moved(dx, dy);
-            pointwise(call.simd, Math::copy, {&moved, 1}, call.out, call.block.width,
-                      call.block.height);
-          },
-      .halo = {std::abs(dx), std::abs(dy)},
       .periodicity = value->periodicity,
   });
 }

@@ -102,16 +102,9 @@ Value evaluate(Program& program, Linear linear, Reduction reduction, double gain
     if (linear.rest_scale == 1 && linear.map.offset == 0) return linear.rest;
     return emit(Math::multiply_add, {linear.rest, program.constant(linear.rest_scale), offset});
   }
-  const Coordinate coordinate{linear.map, linear.rest_scale, reduction, gain};
   return program.add({
-      .name = "coordinate",
-      .digest = digest_of(linear).add(reduction, gain),
+      .operation = op::Position{{linear.map, linear.rest ? linear.rest_scale : 0, reduction, gain}},
       .inputs = linear.rest ? std::vector{linear.rest} : std::vector<Value>{},
-      .run =
-          [coordinate](const Call& call) {
-            const View rest = call.inputs.empty() ? View{} : call.inputs[0];
-            evaluate_coordinate(call.simd, coordinate, call.block, rest, call.out);
-          },
       .linear = plain ? std::optional(linear) : std::nullopt,
       .periodicity = reduce(periodicity_of(program, linear), reduction, gain),
   });

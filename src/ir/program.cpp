@@ -7,13 +7,14 @@
 namespace texkiln {
 
 Value Program::add(Instruction instruction) {
-  instruction.digest.add(instruction.name, instruction.inputs.size());
+  instruction.digest.add(digest_of_operation(instruction.operation), instruction.inputs.size());
   for (const Value input : instruction.inputs) instruction.digest.add(input->digest);
   if (instruction.stage != nullptr) instruction.digest.add(instruction.stage->digest);
   if (const auto found = ids_.find(instruction.digest); found != ids_.end()) {
     return {this, found->second};
   }
 
+  instruction.halo = halo_of(instruction.operation);
   if (!instruction.periodicity) {
     instruction.periodicity = periodicity_of_function(instruction.inputs);
   }
@@ -46,9 +47,7 @@ const Stage* Program::add(Stage stage) {
 
 Value Program::constant(double value) {
   if (std::isnan(value)) value = std::numeric_limits<double>::quiet_NaN();  // CPUs differ in sign.
-  return add({.name = "constant",
-              .digest = digest_of(value),
-              .run = [value](const Call& call) { fill(call, static_cast<float>(value)); },
+  return add({.operation = op::Constant{value},
               .uniform = true,
               .linear = Linear{.map = {.offset = value}}});
 }
@@ -65,12 +64,6 @@ Periodicity periodicity_of_function(std::span<const Value> inputs) {
     if (periodicity.broken) return periodicity;
   }
   return {};
-}
-
-void fill(const Call& call, float value) {
-  for (int y = 0; y < call.block.height; ++y) {
-    std::fill_n(call.out.row(y), padded_width(call.block.width), value);
-  }
 }
 
 }  // namespace texkiln

@@ -20,7 +20,7 @@
 #include "base/plane.h"
 #include "base/span.h"
 #include "ir/grid.h"
-#include "kernels/lattice.h"
+#include "ir/operation.h"
 #include "texkiln/image.h"
 
 namespace texkiln {
@@ -75,45 +75,16 @@ struct Stage {
   Digest digest;              ///< Of the settings of `process`; Program::add adds the rest.
 };
 
-/// Copies a rectangle of one channel of a stage's result, which goes on past the canvas.
-using PlaneReader = std::function<void(int channel, const Rect&, MutableView)>;
-
-/// Memory that one thread's instructions share.
-struct Scratch {
-  LatticeScratch lattice;
-  std::vector<float> floats;
-};
-
-/// One run of an instruction.
-struct Call {
-  Simd simd;
-  Block block;
-  std::span<const View> inputs;  ///< Valid over the block and the instruction's halo.
-  MutableView out;
-  Scratch& scratch;
-  const PlaneReader& read_stage;
-};
-
-/// Pixels beyond each side of a block.
-struct Halo {
-  int x = 0;
-  int y = 0;
-
-  [[nodiscard]] int widest() const { return x > y ? x : y; }
-  friend auto operator<=>(const Halo&, const Halo&) = default;
-};
-
 /// Past this, evaluating a halo for each block costs more than sharing it between blocks.
 inline constexpr int kWidestPrivateHalo = 16;
 
 struct Instruction {
-  std::string_view name;
-  /// Of every setting that `run` holds. Program::add folds in the name, inputs and stage, after
-  /// which equal digests mean equal pixels, in this process or any other.
-  Digest digest;
+  Operation operation;
   std::vector<Value> inputs;
-  std::function<void(const Call&)> run;
-  Halo halo;  ///< How far it reads around a pixel. With none, `out` may be one of the inputs.
+  /// Starts with whatever keeps it apart from one that computes the same but is known differently.
+  /// Program::add folds in the operation, inputs and stage, after which equal digests mean equal
+  /// pixels, in this process or any other.
+  Digest digest;
   const Stage* stage = nullptr;
 
   // What is known of the result. Program::add completes it from the inputs.
@@ -123,8 +94,7 @@ struct Instruction {
   std::optional<double> cell;  ///< World units across a cell of its coarsest noise; 0 for none.
   int stage_depth = 0;         ///< Stages and wide halos inside one another beneath it.
   bool zero_mean = false;      ///< A plain signed noise.
-  /// For noise: makes the instruction that gives addend + weight · this, in one pass.
-  std::function<Value(Value addend, float weight)> accumulate;
+  Halo halo;                   ///< That of the operation.
 };
 
 class Program {
@@ -160,8 +130,5 @@ std::optional<double> constant_of(Value value);
 
 /// What any function of these values is: periodic if they all are, and otherwise broken.
 Periodicity periodicity_of_function(std::span<const Value> inputs);
-
-/// Sets every pixel of the call's block.
-void fill(const Call& call, float value);
 
 }  // namespace texkiln

@@ -1,7 +1,6 @@
 // The Gaussian blur.
 #include <cmath>
 
-#include "kernels/stencil.h"
 #include "nodes/channelwise.h"
 #include "nodes/rasters.h"
 #include "nodes/registry.h"
@@ -27,27 +26,9 @@ std::vector<float> gaussian_weights(double sigma) {
 
 Value add_gaussian(Value source, double sigma_x, double sigma_y) {
   if (source->uniform) return source;
-  const std::vector<float> across = gaussian_weights(sigma_x);
-  const std::vector<float> down = gaussian_weights(sigma_y);
-  const Halo halo{static_cast<int>(across.size()), static_cast<int>(down.size())};
   return source.program->add({
-      .name = "blur",
-      .digest = digest_of(sigma_x, sigma_y),
+      .operation = op::Convolve{gaussian_weights(sigma_x), gaussian_weights(sigma_y)},
       .inputs = {source},
-      .run =
-          [across, down, halo](const Call& call) {
-            const int width = call.block.width;
-            const int rows = call.block.height + 2 * halo.y;
-            const int stride = padded_width(width) + kRowPadding;
-            std::vector<float>& scratch = call.scratch.floats;
-            scratch.resize(std::max<std::size_t>(scratch.size(), stride * rows));
-            const MutableView between{scratch.data(), stride};
-            convolve(call.simd, {call.inputs[0].moved(0, -halo.y), between, width, rows}, across,
-                     1);
-            convolve(call.simd, {between.moved(0, halo.y), call.out, width, call.block.height},
-                     down, stride);
-          },
-      .halo = halo,
       .periodicity = source->periodicity,
   });
 }

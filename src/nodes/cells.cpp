@@ -24,9 +24,7 @@ Value add_worley(const Site& site, const FittedLattice& lattice, Feature feature
                           static_cast<float>(site.number("jitter"))};
   return add_noise(
       site, lattice,
-      {digest_of("worley", noise.metric, feature, noise.jitter),
-       [noise](Simd simd, const NoiseBlock& block) { worley_noise(simd, noise, block); },
-       noise_seed(site, "worley"), cell_size(site, dims_of(site), frequency_of(site))});
+      {noise, noise_seed(site, "worley"), cell_size(site, dims_of(site), frequency_of(site))});
 }
 
 Type check_feature(const Arguments& arguments) {

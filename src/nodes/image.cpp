@@ -61,9 +61,7 @@ Channels lower_image(const Site& site) {
                                 grid.y.wraps ? static_cast<int>(grid.y.across) : 0};
     const PlaneSource source{
         .grid = grid,
-        .read = [&plane, periods](const Rect& rect,
-                                  MutableView out) { read_plane(plane, periods, rect, out); },
-        .digest = digest_of(image.digest, channels.size())};
+        .image = op::ReadImage{{}, &plane, periods, digest_of(image.digest, channels.size())}};
     channels.push_back(read_plane_at(site, site.context, source, site.choice<Filter>("filter")));
   }
   if (site.call().type->pixel != PixelType::color) return channels;

@@ -41,46 +41,6 @@ void ignore_whole_shear(Drifts& drifts) {
   if (sheared == 1 && !is_askew(straightened)) drifts = straightened;
 }
 
-struct Noise {
-  Lattice lattice;
-  std::vector<Value> displacements;  ///< Of the axes that have one.
-  Periodicity periodicity;
-  NoiseKernel kernel;
-};
-
-Value add_instruction(Program& program, const std::shared_ptr<const Noise>& noise, Value addend,
-                      float weight) {
-  Instruction instruction{.name = "noise",
-                          .digest = digest_of(noise->kernel.digest, weight),
-                          .inputs = noise->displacements,
-                          .periodicity = noise->periodicity,
-                          .cell = noise->kernel.cell};
-  instruction.run = [noise, weight](const Call& call) {
-    std::array<View, kMaxDims> displacements;
-    std::size_t next = 0;
-    for (int a = 0; a < noise->lattice.dims; ++a) {
-      if (noise->lattice.axes[a].displacement_scale != 0) displacements[a] = call.inputs[next++];
-    }
-    NoiseBlock block =
-        call.scratch.lattice.place(call.simd, noise->lattice, call.block, displacements);
-    if (next < call.inputs.size()) block.addend = call.inputs[next];
-    block.weight = weight;
-    block.out = call.out;
-    noise->kernel.run(call.simd, block);
-  };
-  if (addend) {
-    instruction.inputs.push_back(addend);
-    if (noise->periodicity.tiles()) instruction.periodicity = addend->periodicity;
-    instruction.cell = std::max(instruction.cell, addend->cell);
-  } else {
-    instruction.zero_mean = noise->kernel.zero_mean;
-    instruction.accumulate = [noise](Value sum, float factor) {
-      return add_instruction(*sum.program, noise, sum, factor);
-    };
-  }
-  return program.add(std::move(instruction));
-}
-
 }  // namespace
 
 Parameter frequency_parameter(std::string_view help) {
@@ -189,11 +149,13 @@ double cell_size(const Site& site, int dims, double frequency) {
 }
 
 Value add_noise(const Site& site, const FittedLattice& fitted, NoiseKernel kernel) {
-  Noise noise{.periodicity = fitted.periodicity, .kernel = std::move(kernel)};
-  Lattice& lattice = noise.lattice;
-  lattice.dims = static_cast<int>(fitted.axes.size());
+  Instruction instruction{.digest = digest_of(fitted.periodicity.broken, kernel.cell),
+                          .periodicity = fitted.periodicity,
+                          .cell = kernel.cell,
+                          .zero_mean = kernel.zero_mean};
+  Lattice lattice{.dims = static_cast<int>(fitted.axes.size())};
   for (std::size_t i = 0; i < lattice.salts.size(); ++i) {
-    lattice.salts[i] = static_cast<std::uint32_t>(derive_seed(noise.kernel.seed, i) >> 32);
+    lattice.salts[i] = static_cast<std::uint32_t>(derive_seed(kernel.seed, i) >> 32);
   }
   for (int a = 0; a < lattice.dims; ++a) {
     const Linear& axis = fitted.axes[a];
@@ -205,16 +167,16 @@ Value add_noise(const Site& site, const FittedLattice& fitted, NoiseKernel kerne
     }
     lattice.axes[a] = {axis.map, axis.rest ? static_cast<float>(axis.rest_scale) : 0,
                        fitted.periods[a]};
-    if (lattice.axes[a].displacement_scale != 0) noise.displacements.push_back(axis.rest);
-    noise.kernel.digest.add(digest_of(axis), fitted.periods[a]);
+    if (lattice.axes[a].displacement_scale != 0) instruction.inputs.push_back(axis.rest);
   }
-  noise.kernel.digest.add(noise.kernel.seed, noise.periodicity.broken, noise.kernel.cell);
-  return add_instruction(site.program(), std::make_shared<const Noise>(std::move(noise)), {}, 1);
+  instruction.operation =
+      op::Noise{std::make_shared<const op::NoiseKind>(std::move(kernel.kind)), lattice};
+  return site.program().add(std::move(instruction));
 }
 
 Value add_white_noise(const Site& site, const FittedLattice& lattice, std::uint64_t seed,
                       double cell) {
-  return add_noise(site, lattice, {digest_of("white"), white_noise, seed, cell, true});
+  return add_noise(site, lattice, {op::White{}, seed, cell, true});
 }
 
 Value with_periodicity(Value value, const Periodicity& periodicity) {

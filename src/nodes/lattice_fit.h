@@ -49,8 +49,7 @@ struct FittedLattice {
 FittedLattice fit_lattice(const Site& site, std::vector<Linear> axes, const FitRules& rules = {});
 
 struct NoiseKernel {
-  Digest digest;  ///< Of the settings that `run` holds.
-  std::function<void(Simd, const NoiseBlock&)> run;
+  op::NoiseKind kind;
   std::uint64_t seed = 0;
   double cell = 0;  ///< See Instruction::cell.
   bool zero_mean = false;

@@ -70,16 +70,6 @@ Type check_axes(const Arguments& arguments) {
   return kNumber;
 }
 
-NoiseKernel corner_kernel(const CornerNoise& noise, std::shared_ptr<const void> tables = {}) {
-  return {.digest = digest_of(noise.kind, noise.interpolation, noise.derivative_axis, noise.scale),
-          .run =
-              [noise, tables = std::move(tables)](Simd simd, const NoiseBlock& block) {
-                const bool on_grid = block.lattice->is_grid() && noise.derivative_axis < 0;
-                (on_grid ? grid_noise : corner_noise)(simd, noise, block);
-              },
-          .zero_mean = true};
-}
-
 Channels lower_corner_noise(const Site& site, CornerNoise::Kind kind) {
   const int dims = dims_of(site);
   const double frequency = frequency_of(site);
@@ -90,10 +80,9 @@ Channels lower_corner_noise(const Site& site, CornerNoise::Kind kind) {
     noise.scale = static_cast<float>((along < 0 ? 1 : frequency * lattice.factors[along]) /
                                      kPerlinPeaks[dims - 1][static_cast<int>(noise.interpolation)]);
   }
-  NoiseKernel kernel = corner_kernel(noise);
-  kernel.seed = noise_seed(site, site.call().node->name);
-  kernel.cell = cell_size(site, dims, frequency);
-  return {add_noise(site, lattice, std::move(kernel))};
+  return {add_noise(site, lattice,
+                    {op::Corners{noise}, noise_seed(site, site.call().node->name),
+                     cell_size(site, dims, frequency), true})};
 }
 
 Type check_table(const Arguments& arguments) {
@@ -108,27 +97,26 @@ Type check_table(const Arguments& arguments) {
 }
 
 Channels lower_improved_perlin(const Site& site) {
-  auto table = std::make_shared<std::array<std::int32_t, 512>>();
+  std::vector<std::int32_t> table(512);
   const std::vector<double> given = site.numbers("table");
   for (std::size_t i = 0; i < 256; ++i) {
-    (*table)[i] = given.empty() ? kPerlinPermutation[i] : static_cast<std::int32_t>(given[i]);
+    table[i] = given.empty() ? kPerlinPermutation[i] : static_cast<std::int32_t>(given[i]);
   }
   if (const std::uint64_t seed = site.context.reseeded(site.seed("seed")).seed; seed != 0) {
     for (std::size_t i = 255; i > 0; --i) {
-      std::swap((*table)[i], (*table)[derive_seed(seed, i) % (i + 1)]);
+      std::swap(table[i], table[derive_seed(seed, i) % (i + 1)]);
     }
   }
-  std::copy_n(table->begin(), 256, table->begin() + 256);
+  std::copy_n(table.begin(), 256, table.begin() + 256);
 
   const double frequency = frequency_of(site);
   const FitRules rules{.multiples = {256, 256, 256},
                        .hashed = false,
                        .refusal = "`improved_perlin` repeats only every 256 cells",
                        .remedy = "use `perlin`, or a multiple of 256 cells across the canvas"};
-  NoiseKernel kernel = corner_kernel(
-      {.kind = CornerNoise::Kind::improved_perlin, .permutation = table->data()}, table);
-  kernel.digest.add_bytes(std::as_bytes(std::span(*table)));
-  kernel.cell = cell_size(site, 3, frequency);
+  NoiseKernel kernel{.kind = op::Corners{{CornerNoise::Kind::improved_perlin}, std::move(table)},
+                     .cell = cell_size(site, 3, frequency),
+                     .zero_mean = true};
   const FittedLattice lattice = fit_lattice(site, lattice_axes(site, 3, frequency), rules);
   return {add_noise(site, lattice, std::move(kernel))};
 }
@@ -195,19 +183,12 @@ Channels lower_simplex(const Site& site, bool smooth) {
                       : noise.grid8 ? kGrid8Peak
                                     : kSimplexPeaks[dims - 2];
   noise.scale = static_cast<float>(1 / peak);
-  Digest digest =
-      digest_of("simplex", smooth, noise.grid8, noise.rectangular, noise.derivative, on_grid);
   for (int a = 0; a < dims; ++a) {
     noise.direction[a] = static_cast<float>(direction[a] * lattice.factors[a]);
-    digest.add(noise.direction[a]);
   }
-  return {add_noise(
-      site, lattice,
-      {digest,
-       [noise, on_grid](Simd simd, const NoiseBlock& block) {
-         (on_grid ? grid_simplex_noise : simplex_noise)(simd, noise, block);
-       },
-       noise_seed(site, site.call().node->name), cell_size(site, dims, frequency), true})};
+  return {add_noise(site, lattice,
+                    {op::Simplex{noise, on_grid}, noise_seed(site, site.call().node->name),
+                     cell_size(site, dims, frequency), true})};
 }
 
 Channels lower_white(const Site& site) {
@@ -235,11 +216,7 @@ Channels lower_profile(const Site& site) {
   lattice.periods[0] = static_cast<std::uint32_t>(points.size());
   return {add_noise(
       site, lattice,
-      {.digest = digest_of("profile", interpolation).add_bytes(std::as_bytes(std::span(points))),
-       .run = [points, interpolation](
-                  Simd simd,
-                  const NoiseBlock& block) { profile_noise(simd, points, interpolation, block); },
-       .cell = cell_size(site, 1, frequency)})};
+      {.kind = op::Profile{points, interpolation}, .cell = cell_size(site, 1, frequency)})};
 }
 
 }  // namespace

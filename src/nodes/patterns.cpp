@@ -87,27 +87,16 @@ Periodicity radial_periodicity(const Site& site, const std::vector<Linear>& offs
 
 /// The length is reduced in double, so rings are as round far from their centre as near it.
 Value add_radius(const Site& site, const std::vector<Linear>& offsets, Reduction reduction) {
-  Instruction radius{.name = "radius",
-                     .digest = digest_of(reduction),
-                     .periodicity = radial_periodicity(site, offsets)};
-  std::vector<Coordinate> parts;
-  std::array<int, 3> rest_inputs = {-1, -1, -1};
+  op::Radius radius{.reduction = reduction};
+  std::vector<Value> displacements;
   for (const Linear& offset : offsets) {
-    if (offset.rest) {
-      rest_inputs[parts.size()] = static_cast<int>(radius.inputs.size());
-      radius.inputs.push_back(offset.rest);
-    }
-    parts.push_back({offset.map, offset.rest_scale});
-    radius.digest.add(digest_of(offset));
+    radius.displaced[radius.parts.size()] = static_cast<bool>(offset.rest);
+    if (offset.rest) displacements.push_back(offset.rest);
+    radius.parts.push_back({offset.map, offset.rest ? offset.rest_scale : 0});
   }
-  radius.run = [parts, rest_inputs, reduction](const Call& call) {
-    std::array<View, 3> rests;
-    for (std::size_t i = 0; i < rests.size(); ++i) {
-      if (rest_inputs[i] >= 0) rests[i] = call.inputs[rest_inputs[i]];
-    }
-    evaluate_radius(call.simd, parts, reduction, call.block, rests.data(), call.out);
-  };
-  return site.program().add(std::move(radius));
+  return site.program().add({.operation = std::move(radius),
+                             .inputs = std::move(displacements),
+                             .periodicity = radial_periodicity(site, offsets)});
 }
 
 Channels lower_distance(const Site& site) {
@@ -172,10 +161,11 @@ Channels lower_bricks(const Site& site) {
   const Value v = evaluate(site.program(), down, Reduction::fraction);
   const auto feature = site.choice<BrickFeature>("feature");
   if (feature == BrickFeature::id) return {0.5 + 0.5 * add_white_noise(site, lattice, seed)};
-  const Value result = feature == BrickFeature::u   ? u
-                       : feature == BrickFeature::v ? v
-                                               : min(min(u, 1 - u) / (columns * lattice.factors[0]),
-                                                     min(v, 1 - v) / (rows * lattice.factors[1]));
+  const Value result = feature == BrickFeature::u ? u
+                       : feature == BrickFeature::v
+                           ? v
+                           : min(min(u, 1 - u) / (columns * lattice.factors[0]),
+                                 min(v, 1 - v) / (rows * lattice.factors[1]));
   return {with_periodicity(result, lattice.periodicity)};
 }
 

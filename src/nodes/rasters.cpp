@@ -61,10 +61,7 @@ double checked_radius(const Site& site) {
 
 Value read_plane_at(const Site& site, const Context& context, const PlaneSource& source,
                     Filter filter) {
-  Instruction instruction{.name = "read",
-                          .digest = digest_of(source.digest, source.channel, filter),
-                          .stage = source.stage,
-                          .cell = 0};
+  Instruction instruction{.stage = source.stage, .cell = 0};
   PlaneLookup lookup{.filter = filter};
   std::array<Linear, 2> indices;
   for (int a = 0; a < 2; ++a) {
@@ -75,18 +72,15 @@ Value read_plane_at(const Site& site, const Context& context, const PlaneSource&
     lookup.maps[a] = indices[a].map;
     lookup.rest_scales[a] = indices[a].rest ? indices[a].rest_scale : 0;
     if (lookup.rest_scales[a] != 0) instruction.inputs.push_back(indices[a].rest);
-    instruction.digest.add(digest_of(indices[a]), axis.digest());
+    instruction.digest.add(axis.digest());
   }
   instruction.periodicity = periodicity_of_lookup(site, source, indices, context.turned_by);
-  instruction.run = [lookup, read = source.read, channel = source.channel](const Call& call) {
-    PlaneLookup here = lookup;
-    if (here.rest_scales[0] != 0) here.rests[0] = call.inputs.front();
-    if (here.rest_scales[1] != 0) here.rests[1] = call.inputs.back();
-    const RectReader from_stage = [&](const Rect& rect, MutableView out) {
-      call.read_stage(channel, rect, out);
-    };
-    interpolate(here, call.block, read ? read : from_stage, call.scratch.floats, call.out);
-  };
+  if (source.image) {
+    instruction.operation =
+        op::ReadImage{lookup, source.image->plane, source.image->periods, source.image->pixels};
+  } else {
+    instruction.operation = op::ReadStage{lookup, source.channel};
+  }
   return site.program().add(std::move(instruction));
 }
 

@@ -23,8 +23,7 @@ struct PlaneSource {
   Grid grid;
   const Stage* stage = nullptr;
   int channel = 0;
-  RectReader read;  ///< For a plane that comes from no stage, with a digest of its pixels.
-  Digest digest;
+  std::optional<op::ReadImage> image;  ///< In place of a stage, but for its lookup.
 };
 
 /// Reads a plane at the context's position.

@@ -5,21 +5,14 @@
 
 namespace texkiln {
 
-enum class Statistic { least, greatest, mean };
+using Statistic = op::Statistic::Which;
 
 /// `input` must have been lowered for grid.refined(samples).
 inline Value add_statistic(Value input, Statistic which, const Grid& grid, int samples, Span span) {
   if (input->uniform) return input;
   Program& program = *input.program;
   return program.add({
-      .name = "statistic",
-      .digest = digest_of(which),
-      .run =
-          [which](const Call& call) {
-            float value = 0;
-            call.read_stage(0, {static_cast<int>(which), 0, 1, 1}, {&value, 0});
-            fill(call, value);
-          },
+      .operation = op::Statistic{which},
       .stage =
           program.add(Stage{Stage::Kind::statistics, "statistics", span, grid, samples, {input}}),
       .uniform = true,

@@ -3,7 +3,6 @@
 
 #include <cmath>
 
-#include "kernels/stencil.h"
 #include "nodes/channelwise.h"
 #include "nodes/rasters.h"
 #include "nodes/registry.h"
@@ -74,8 +73,6 @@ Value add_horizon(Value height, const Grid& grid, double radius, double strength
   constexpr int kDirections = 16;
   constexpr double kStep = 1.7;
   std::vector<HorizonTap> taps;
-  Halo halo;
-  Digest digest;
   const double pixel = std::min(grid.x.pitch(), grid.y.pitch());
   for (int d = 0; d < kDirections; ++d) {
     const std::size_t first = taps.size();
@@ -91,8 +88,6 @@ Value add_horizon(Value height, const Grid& grid, double radius, double strength
                            static_cast<float>(strength / std::sqrt(x * x + y * y))};
       if (taps.size() > first && taps.back().dx == tap.dx && taps.back().dy == tap.dy) continue;
       taps.push_back(tap);
-      halo = {std::max(halo.x, std::abs(tap.dx)), std::max(halo.y, std::abs(tap.dy))};
-      digest.add(d, tap.dx, tap.dy, tap.per_distance);
     }
     if (taps.size() > first) taps.back().ends_direction = true;
   }
@@ -100,15 +95,8 @@ Value add_horizon(Value height, const Grid& grid, double radius, double strength
   Periodicity periodicity = *height->periodicity;
   periodicity.drift = {};
   return height.program->add({
-      .name = "horizon",
-      .digest = digest,
+      .operation = op::Horizon{std::move(taps)},
       .inputs = {height},
-      .run =
-          [taps](const Call& call) {
-            open_sky(call.simd, {call.inputs[0], call.out, call.block.width, call.block.height},
-                     taps);
-          },
-      .halo = halo,
       .periodicity = periodicity,
   });
 }

@@ -46,9 +46,10 @@ Footprint footprint_at(double index, Filter filter) {
 /// The footprints of a block along one axis of the plane, kept once where rows or columns agree.
 class Footprints {
  public:
-  Footprints(const PlaneLookup& lookup, const Block& block, int axis) {
+  Footprints(const PlaneLookup& lookup, const LookupBlock& pixels, int axis) {
+    const Block& block = pixels.block;
     const Affine& map = lookup.maps[axis];
-    const View rest = lookup.rests[axis];
+    const View rest = pixels.rests[axis];
     const int columns = map.slope[0] != 0 || rest.origin != nullptr ? block.width : 1;
     const int rows = map.slope[1] != 0 || rest.origin != nullptr ? block.height : 1;
     column_step = columns > 1 ? 1 : 0;
@@ -167,10 +168,10 @@ int pixel_for(std::int64_t index, int size, int period) {
 
 }  // namespace
 
-void interpolate(const PlaneLookup& lookup, const Block& block, const RectReader& read,
-                 std::vector<float>& scratch, MutableView out) {
-  Interpolator{{lookup, block, 0}, {lookup, block, 1}, read, scratch, out}.run(0, 0, block.width,
-                                                                               block.height);
+void interpolate(const PlaneLookup& lookup, const LookupBlock& pixels, const RectReader& read,
+                 std::vector<float>& scratch) {
+  Interpolator{{lookup, pixels, 0}, {lookup, pixels, 1}, read, scratch, pixels.out}.run(
+      0, 0, pixels.block.width, pixels.block.height);
 }
 
 void read_plane(const Plane& plane, std::array<int, 2> periods, const Rect& rect, MutableView out) {

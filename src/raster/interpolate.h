@@ -19,16 +19,22 @@ enum class Filter { linear, cubic, nearest, spline };
 struct PlaneLookup {
   std::array<Affine, 2> maps;
   std::array<double, 2> rest_scales{};
-  std::array<View, 2> rests;  ///< Empty where there is none. Either may be the output.
   Filter filter = Filter::linear;
 };
 
 /// Copies a rectangle of a plane that has no edge.
 using RectReader = std::function<void(const Rect&, MutableView)>;
 
+/// The pixels that a lookup is done for.
+struct LookupBlock {
+  Block block;
+  std::array<View, 2> rests;  ///< Empty where there is none. Either may be `out`.
+  MutableView out;
+};
+
 /// Gives NaN where the position is not finite, or more than 2^52 pixels out.
-void interpolate(const PlaneLookup& lookup, const Block& block, const RectReader& read,
-                 std::vector<float>& scratch, MutableView out);
+void interpolate(const PlaneLookup& lookup, const LookupBlock& pixels, const RectReader& read,
+                 std::vector<float>& scratch);
 
 /// Copies a rectangle that may lie outside the plane. An axis with a period above 0 repeats after
 /// that many pixels, and any other holds its edge.

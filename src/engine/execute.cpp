@@ -1,0 +1,141 @@
+#include "engine/execute.h"
+
+#include <algorithm>
+
+#include "kernels/simplex_grid.h"
+
+namespace texkiln {
+namespace {
+
+struct NoiseRunner {
+  Simd simd;
+  const NoiseBlock& block;
+
+  void operator()(const op::Corners& corners) const {
+    CornerNoise noise = corners.noise;
+    noise.permutation = corners.permutation.data();
+    const bool on_grid = block.lattice->is_grid() && noise.derivative_axis < 0;
+    (on_grid ? grid_noise : corner_noise)(simd, noise, block);
+  }
+  void operator()(const op::Simplex& simplex) const {
+    (simplex.on_grid ? grid_simplex_noise : simplex_noise)(simd, simplex.noise, block);
+  }
+  void operator()(const WorleyNoise& worley) const { worley_noise(simd, worley, block); }
+  void operator()(const op::White& /*white*/) const { white_noise(simd, block); }
+  void operator()(const op::Profile& profile) const {
+    profile_noise(simd, profile.points, profile.interpolation, block);
+  }
+};
+
+class OperationRunner {
+ public:
+  explicit OperationRunner(const Call& call)
+      : call_(call), width_(call.block.width), height_(call.block.height) {}
+
+  void operator()(const op::Constant& constant) const { fill(static_cast<float>(constant.value)); }
+
+  void operator()(const op::Arithmetic& arithmetic) const {
+    pointwise(call_.simd, arithmetic.math, call_.inputs, call_.out, width_, height_);
+  }
+
+  void operator()(const op::Neighbour& neighbour) const {
+    const View moved = call_.inputs[0].moved(neighbour.dx, neighbour.dy);
+    pointwise(call_.simd, Math::copy, {&moved, 1}, call_.out, width_, height_);
+  }
+
+  void operator()(const op::Position& position) const {
+    const View rest = call_.inputs.empty() ? View{} : call_.inputs[0];
+    evaluate_coordinate(call_.simd, position.coordinate, call_.block, rest, call_.out);
+  }
+
+  void operator()(const op::Radius& radius) const {
+    std::array<View, 3> rests;
+    for (std::size_t i = 0, next = 0; i < rests.size(); ++i) {
+      if (radius.displaced[i]) rests[i] = call_.inputs[next++];
+    }
+    evaluate_radius(call_.simd, radius.parts, radius.reduction, call_.block, rests.data(),
+                    call_.out);
+  }
+
+  void operator()(const op::Noise& noise) const {
+    std::array<View, kMaxDims> displacements;
+    for (int a = 0, next = 0; a < noise.lattice.dims; ++a) {
+      if (noise.lattice.axes[a].displacement_scale != 0) displacements[a] = call_.inputs[next++];
+    }
+    NoiseBlock block =
+        call_.scratch.lattice.place(call_.simd, noise.lattice, call_.block, displacements);
+    if (noise.has_addend) block.addend = call_.inputs.back();
+    block.weight = noise.weight;
+    block.out = call_.out;
+    std::visit(NoiseRunner{call_.simd, block}, *noise.kind);
+  }
+
+  void operator()(const op::Convolve& filter) const {
+    const auto above = static_cast<int>(filter.down.size());
+    const int rows = height_ + 2 * above;
+    const int stride = padded_width(width_) + kRowPadding;
+    std::vector<float>& scratch = call_.scratch.floats;
+    scratch.resize(std::max<std::size_t>(scratch.size(), stride * rows));
+    const MutableView between{scratch.data(), stride};
+    convolve(call_.simd, {call_.inputs[0].moved(0, -above), between, width_, rows}, filter.across,
+             1);
+    convolve(call_.simd, {between.moved(0, above), call_.out, width_, height_}, filter.down,
+             stride);
+  }
+
+  void operator()(const op::Horizon& horizon) const {
+    open_sky(call_.simd, {call_.inputs[0], call_.out, width_, height_}, horizon.taps);
+  }
+
+  void operator()(const op::Statistic& statistic) const {
+    float value = 0;
+    call_.read_stage(0, {statistic.which, 0, 1, 1}, {&value, 0});
+    fill(value);
+  }
+
+  void operator()(const op::ReadStage& read) const {
+    look_up(read.lookup,
+            [&](const Rect& rect, MutableView out) { call_.read_stage(read.channel, rect, out); });
+  }
+
+  void operator()(const op::ReadImage& read) const {
+    look_up(read.lookup, [&](const Rect& rect, MutableView out) {
+      read_plane(*read.plane, read.periods, rect, out);
+    });
+  }
+
+  void operator()(const op::CopyPixels& copy) const {
+    const Image& image = *copy.image;
+    const Block& block = call_.block;
+    for (int y = 0; y < height_; ++y) {
+      const float* from = &image.samples[image.index(
+          static_cast<int>(block.x[0]), static_cast<int>(block.y[y]), static_cast<int>(block.z))];
+      for (int x = 0; x < width_; ++x)
+        call_.out.row(y)[x] = from[x * image.channels + copy.channel];
+    }
+  }
+
+ private:
+  void fill(float value) const {
+    for (int y = 0; y < height_; ++y) std::fill_n(call_.out.row(y), padded_width(width_), value);
+  }
+
+  void look_up(const PlaneLookup& lookup, const RectReader& read) const {
+    std::array<View, 2> rests;
+    if (lookup.rest_scales[0] != 0) rests[0] = call_.inputs.front();
+    if (lookup.rest_scales[1] != 0) rests[1] = call_.inputs.back();
+    interpolate(lookup, {call_.block, rests, call_.out}, read, call_.scratch.floats);
+  }
+
+  const Call& call_;
+  int width_;
+  int height_;
+};
+
+}  // namespace
+
+void execute(const Operation& operation, const Call& call) {
+  std::visit(OperationRunner(call), operation);
+}
+
+}  // namespace texkiln
