@@ -179,8 +179,13 @@ double serial_share() {
   double share = 1;
   for (int run = 0; run < 5; ++run) {
     OutputFile file("serial.png");
-    const auto writer = make_writer(
-        {.width = kSize, .height = kSize, .bits = 16, .low = -1, .simd = choose_simd()}, file);
+    const auto writer = make_writer({.format = &format_from_name("png"),
+                                     .width = kSize,
+                                     .height = kSize,
+                                     .encoding = kUint16,
+                                     .low = -1,
+                                     .simd = choose_simd()},
+                                    file);
     TimedSink sink(*writer);
     const double all = best_of(1, [&] { Job(kWorks[0], choose_simd()).run(sink); });
     share = std::min(share, sink.seconds / all);

@@ -20,12 +20,14 @@ struct RunOptions {
   std::optional<Rect> window;  ///< The whole canvas by default.
   int samples = 1;             ///< Each pixel is the mean of samples × samples points.
   int threads = 0;             ///< 0 leaves it to OpenMP.
-  int block = 0;               ///< The edge of the tiles that threads evaluate; 0 has one chosen.
+  int block = 0;               ///< The edge of the blocks that threads evaluate; 0 has one chosen.
   std::string simd;            ///< "scalar", "sse4", "avx2", "avx512" or "neon"; the best if empty.
   std::filesystem::path cache;  ///< A folder that keeps whole-canvas stages between runs.
   /// Told the share that is done, and the stage being computed or "". It is called on any of the
   /// bake's threads, one at a time. An exception from it cancels the bake and is passed on.
   std::function<void(std::string_view stage, double done)> progress;
+  /// Told each note, ready to show, as soon as it is known: one may say that the bake will be slow.
+  std::function<void(std::string_view text)> note;
 };
 
 /// Which files a bake writes, and how.
@@ -50,6 +52,11 @@ struct FileOptions {
 
   bool strict = false;      ///< A warning is an error, and nothing is written.
   bool statistics = false;  ///< Fills in FileReport::mean and pixel_hash, which takes longer.
+
+  /// As `--for`: "unreal", "unity", "godot", "blender" or "gltf". The size and grid that it chooses
+  /// hold for this bake alone, and give way to those of Preset::set_canvas.
+  std::string for_engine;
+  bool green_up = false;  ///< Keeps green up where `for_engine` would turn it down.
 };
 
 }  // namespace texkiln

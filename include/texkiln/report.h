@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "texkiln/image.h"
@@ -37,6 +38,21 @@ struct FileReport {
   std::string pixel_hash;    ///< Of the stored samples, whatever their format and compression.
 };
 
+/// A number or choice to type into a game engine's importer.
+struct ImportSetting {
+  std::string key;    ///< In JSON.
+  std::string label;  ///< As the engine shows it, with the unit.
+  std::variant<int, double, bool, std::string> value;
+
+  friend bool operator==(const ImportSetting&, const ImportSetting&) = default;
+};
+
+/// For the files of one seed, since `--range auto` gives each its own range.
+struct ImportSettings {
+  std::uint64_t seed = 0;
+  std::vector<ImportSetting> settings;
+};
+
 struct Report {
   std::vector<FileReport> files;
   std::vector<std::string> warnings;          ///< Ready to show, as Error::what() is.
@@ -44,6 +60,8 @@ struct Report {
   int threads = 0;
   int block = 0;
   std::string simd;
+  std::vector<std::string> notes;  ///< Remarks that `strict` lets pass. Each names its remedy.
+  std::vector<ImportSettings> import_settings;  ///< With `for_engine`, for each seed that has any.
 };
 
 }  // namespace texkiln

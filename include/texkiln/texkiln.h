@@ -8,8 +8,11 @@
 // used on separate threads at once.
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +32,25 @@ struct OutputInfo {
   int channels = 1;
 };
 
+/// A param, with its values spelt as in a preset and as Preset::set takes them.
+struct ParamInfo {
+  std::string name;
+  std::string description;
+  std::string value;                           ///< The default, unless it has been set.
+  std::optional<std::array<double, 2>> range;  ///< Its least and greatest value, if it has limits.
+  std::vector<std::string> choices;            ///< If there are any, it takes nothing else.
+};
+
+/// A position in world units. A coordinate that is left out is that of the canvas's origin.
+struct SamplePoint {
+  double x = 0;
+  double y = 0;
+  std::optional<double> z = std::nullopt;
+  std::optional<double> w = std::nullopt;
+};
+
+/// It keeps erosion and its other whole-canvas stages from one bake to the next: all those of the
+/// last bake, and up to 256 MiB of earlier ones.
 class Preset {
  public:
   static Preset built_in(std::string_view name);
@@ -47,13 +69,20 @@ class Preset {
 
   [[nodiscard]] std::vector<OutputInfo> outputs();
 
+  [[nodiscard]] std::vector<ParamInfo> params();
   /// What is doubtful in the text and the params, ready to show. `bake_files` reports these too.
   [[nodiscard]] std::vector<std::string> warnings();
+  /// The same for remarks that `strict` lets pass.
+  [[nodiscard]] std::vector<std::string> notes();
 
   /// Bakes one output, by default the first, into memory. Assertions are checked first.
   [[nodiscard]] Image bake(std::string_view output = {}, const RunOptions& run = {});
 
   Report bake_files(const FileOptions& files, const RunOptions& run = {});
+
+  /// As `texkiln sample`: the channels of one output at each point, one point after another.
+  [[nodiscard]] std::vector<float> sample(std::span<const SamplePoint> points,
+                                          std::string_view output = {});
 
  private:
   explicit Preset(std::unique_ptr<Source> source);

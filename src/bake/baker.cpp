@@ -52,7 +52,8 @@ EngineOptions engine_options(const RunOptions& run) {
   return {.threads = run.threads != 0 ? run.threads : std::min(default_thread_count(), kMaxThreads),
           .block = run.block,
           .simd = choose_simd(run.simd),
-          .progress = run.progress};
+          .progress = run.progress,
+          .note = run.note};
 }
 
 Baker::Baker(const Graph& graph, EngineOptions engine, LoweringOptions lowering)

@@ -54,6 +54,12 @@ void Source::set_canvas(std::string_view key, std::string_view value) {
   graph_.reset();
 }
 
+Source::CanvasLoan::~CanvasLoan() {
+  if (source_.overrides_.canvas == before_) return;
+  source_.overrides_.canvas.swap(before_);
+  source_.graph_.reset();
+}
+
 const Graph& Source::graph() {
   if (!graph_) {
     // Recursion is not allowed, so no piece of syntax is ever entered twice at once.

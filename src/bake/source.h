@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "bake/kept_stages.h"
 #include "graph/graph.h"
 #include "lang/loader.h"
 
@@ -25,6 +26,28 @@ class Source {
   void set_param(std::string_view name, std::string_view value);
   void set_canvas(std::string_view key, std::string_view value);
 
+  /// Whether `set_canvas` has been given this key.
+  [[nodiscard]] bool sets_canvas(const std::string& key) const {
+    return overrides_.canvas.contains(key);
+  }
+
+  /// Takes back whatever `set_canvas` was given while this lived.
+  class CanvasLoan {
+   public:
+    explicit CanvasLoan(Source& source) : source_(source), before_(source.overrides_.canvas) {}
+    ~CanvasLoan();
+    CanvasLoan(const CanvasLoan&) = delete;
+    CanvasLoan& operator=(const CanvasLoan&) = delete;
+
+   private:
+    Source& source_;
+    std::map<std::string, std::string> before_;
+  };
+
+  /// For a source that will be baked more than once. Until then, `kept_stages` is null.
+  void keep_stages() { kept_stages_.emplace(); }
+  [[nodiscard]] KeptStages* kept_stages() { return kept_stages_ ? &*kept_stages_ : nullptr; }
+
   /// Built when first asked for. It lasts until a setting changes.
   const Graph& graph();
 
@@ -43,6 +66,7 @@ class Source {
   Overrides overrides_;
   ImageFiles images_;
   std::unique_ptr<Graph> graph_;
+  std::optional<KeptStages> kept_stages_;
 };
 
 /// The output of that name, or the first for "".

@@ -22,25 +22,25 @@ Digest checksum_of(const Digest& key, const Plane& plane) {
       .add_bytes(std::as_bytes(std::span(plane.values)));
 }
 
-std::optional<Plane> load(const std::filesystem::path& path, const Digest& key) {
+std::shared_ptr<const Plane> read_entry(const std::filesystem::path& path, const Digest& key) {
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) return std::nullopt;
+  if (error) return nullptr;
   std::ifstream file(path, std::ios::binary);
   Header header;
   file.read(reinterpret_cast<char*>(&header), sizeof header);
   const std::int64_t count = std::int64_t{header.width} * header.height;
   if (!file || header.width < 1 || header.height < 1 ||
       size != sizeof header + count * sizeof(float)) {
-    return std::nullopt;
+    return nullptr;
   }
   Plane plane(header.width, header.height);
   file.read(reinterpret_cast<char*>(plane.values.data()), count * sizeof(float));
-  if (!file || checksum_of(key, plane) != header.checksum) return std::nullopt;
-  return plane;
+  if (!file || checksum_of(key, plane) != header.checksum) return nullptr;
+  return std::make_shared<const Plane>(std::move(plane));
 }
 
-void save(const std::filesystem::path& path, const Digest& key, const Plane& plane) {
+void write_entry(const std::filesystem::path& path, const Digest& key, const Plane& plane) {
   const Header header{plane.width, plane.height, checksum_of(key, plane)};
   OutputFile file(path);
   file.write({reinterpret_cast<const std::uint8_t*>(&header), sizeof header});
@@ -49,19 +49,49 @@ void save(const std::filesystem::path& path, const Digest& key, const Plane& pla
   file.commit();
 }
 
+class StageCache final : public StageStore {
+ public:
+  StageCache(std::filesystem::path folder, KeptStages* kept)
+      : folder_(std::move(folder)), kept_(kept) {}
+
+  bool has(const Digest& key) override { return in_memory(key) || in_folder(key); }
+
+  std::shared_ptr<const Plane> load(const Digest& key) override {
+    if (std::shared_ptr<const Plane> plane = in_memory(key)) {
+      if (!folder_.empty() && !in_folder(key)) write_entry(path_of(key), key, *plane);
+      return plane;
+    }
+    std::shared_ptr<const Plane> plane = folder_.empty() ? nullptr : read_entry(path_of(key), key);
+    if (plane && kept_ != nullptr) kept_->keep(key, plane);
+    return plane;
+  }
+
+  void save(const Digest& key, std::shared_ptr<const Plane> plane) override {
+    if (!folder_.empty()) write_entry(path_of(key), key, *plane);
+    if (kept_ != nullptr) kept_->keep(key, std::move(plane));
+  }
+
+ private:
+  [[nodiscard]] std::filesystem::path path_of(const Digest& key) const {
+    return folder_ / fmt::format("{}-{}.stage", version(), key.hex());
+  }
+  std::shared_ptr<const Plane> in_memory(const Digest& key) {
+    return kept_ != nullptr ? kept_->find(key) : nullptr;
+  }
+  [[nodiscard]] bool in_folder(const Digest& key) const {
+    std::error_code ignored;
+    return !folder_.empty() && std::filesystem::exists(path_of(key), ignored);
+  }
+
+  std::filesystem::path folder_;  ///< Empty for none.
+  KeptStages* kept_;
+};
+
 }  // namespace
 
-StageStore open_stage_cache(const std::filesystem::path& folder) {
-  const auto path_of = [folder](const Digest& key) {
-    return folder / fmt::format("{}-{}.stage", version(), key.hex());
-  };
-  return {[path_of](const Digest& key) { return load(path_of(key), key); },
-          [path_of](const Digest& key, const Plane& plane) { save(path_of(key), key, plane); }};
-}
-
-EngineOptions engine_options_with_cache(const RunOptions& run) {
+EngineOptions engine_options_with_cache(const RunOptions& run, KeptStages* kept) {
   EngineOptions options = engine_options(run);
-  if (!run.cache.empty()) options.store = open_stage_cache(run.cache);
+  options.store = std::make_shared<StageCache>(run.cache, kept);
   return options;
 }
 

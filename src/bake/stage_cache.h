@@ -6,14 +6,14 @@
 
 #include <filesystem>
 
+#include "bake/kept_stages.h"
 #include "engine/engine.h"
 #include "texkiln/options.h"
 
 namespace texkiln {
 
-StageStore open_stage_cache(const std::filesystem::path& folder);
-
-/// engine_options, with the cache that `run` names.
-EngineOptions engine_options_with_cache(const RunOptions& run);
+/// engine_options, with a store that looks in `kept`, if there is one, and then in the folder that
+/// `run` names.
+EngineOptions engine_options_with_cache(const RunOptions& run, KeptStages* kept = nullptr);
 
 }  // namespace texkiln

@@ -1,5 +1,6 @@
 #include "base/number.h"
 
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -29,6 +30,15 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
 
 std::optional<std::uint64_t> parse_unsigned(std::string_view text) {
   return parse<std::uint64_t>(text);
+}
+
+std::string exact_decimal(double number) {
+  if (std::isnan(number)) return "nan";
+  const bool plain = number == 0 || (std::abs(number) >= 1e-6 && std::abs(number) < 1e15);
+  std::array<char, 32> text{};
+  const auto format = plain ? std::chars_format::fixed : std::chars_format::scientific;
+  return {text.data(),
+          std::to_chars(text.data(), text.data() + text.size(), number + 0.0, format).ptr};
 }
 
 std::string_view trim(std::string_view text) {

@@ -1,13 +1,14 @@
 // texkiln bake
 #include "base/make_error.h"
+#include "cli/notes.h"
 #include "cli/print.h"
 #include "cli/progress_bar.h"
 #include "cli/shared_flags.h"
-#include "cli/target_flag.h"
 #include "export/bake_files.h"
 #include "export/depfile.h"
 #include "export/side_file.h"
 #include "export/targets/import_settings.h"
+#include "export/targets/target.h"
 #include "platform/output_file.h"
 #include "verify/report_json.h"
 
@@ -44,20 +45,19 @@ Json to_json(const Source& source, const Report& report) {
   for (const std::filesystem::path& path : report.inputs) inputs.push_back(path.string());
   return {{"preset", source.name()},     {"threads", report.threads}, {"block", report.block},
           {"simd", report.simd},         {"inputs", inputs},          {"files", files},
-          {"warnings", report.warnings}, {"engine", nullptr}};
+          {"warnings", report.warnings}, {"notes", report.notes},     {"engine", nullptr}};
 }
 
-Json to_json(ExportTarget engine, const ImportAdvice& advice, std::vector<std::string> notes) {
+Json to_json(ExportTarget target, const Report& report, const std::vector<std::string>& notes) {
   Json seeds = Json::array();
-  for (const auto& [seed, settings] : advice.seeds) {
+  for (const auto& [seed, settings] : report.import_settings) {
     Json json = {{"seed", std::to_string(seed)}};
     for (const ImportSetting& setting : settings) {
       std::visit([&](const auto& value) { json[setting.key] = value; }, setting.value);
     }
     seeds.push_back(std::move(json));
   }
-  notes.insert(notes.end(), advice.notes.begin(), advice.notes.end());
-  return {{"name", name_of(engine)}, {"import", seeds}, {"notes", notes}};
+  return {{"name", name_of(target)}, {"import", seeds}, {"notes", notes}};
 }
 
 /// Written, but not committed, before the bake, so that a path at fault is found at once.
@@ -85,7 +85,7 @@ void print_measured_ranges(const Report& report) {
 int run_bake(const CommandLine& line) {
   if (!line.has("--output"))
     throw bad_input("`bake` needs -o PATH: a file, a pattern or a folder/");
-  RunOptions run = read_run_options(line);
+  const RunOptions run = read_run_options(line);
   FileOptions files = read_file_options(line);
   files.statistics = line.has("--json");
   if (line.has("--json") && (files.path == "-" || line.text("--depfile") == "-")) {
@@ -96,28 +96,33 @@ int run_bake(const CommandLine& line) {
     throw bad_input("--depfile names the files that are written, so it cannot go with -o -");
   }
   const std::unique_ptr<Source> source = read_source(line);
-  const EngineFit fit = apply_engine(line, run, *source, files);
+  ExportJob job = make_export_job(*source, files, run);
+  Notes notes(line);
+  notes.listen_to(job);
   std::unique_ptr<OutputFile> depfile;
   if (line.has("--depfile")) {
-    const FilePlan plan(*source, files, run, fit.conventions);
+    const FilePlan plan(*source, job);
     depfile = prepare_depfile(line.text("--depfile"), plan, *source);
   }
 
-  ProgressBar bar(run, line.has("--quiet"));
-  const Report report = bake_files(*source, files, run, fit.conventions);
+  ProgressBar bar(job.run, line.has("--quiet"));
+  Report report = bake_files(*source, job);
   bar.clear();
   if (depfile) depfile->commit();
   print_messages(report.warnings);
   if (files.auto_range && !line.has("--quiet")) print_measured_ranges(report);
 
-  Json json = line.has("--json") ? to_json(*source, report) : Json();
-  if (const std::optional<ExportTarget> engine = read_engine(line)) {
-    const ImportAdvice advice = import_advice(*engine, source->graph(), report);
-    print_notes(line, advice.notes);
-    if (!line.has("--quiet") && !advice.seeds.empty()) print_message(describe(*engine, advice));
-    json["engine"] = to_json(*engine, advice, fit.notes);
+  if (job.target) {
+    std::string note = add_import_settings(*job.target, source->graph(), job.run, report);
+    if (!note.empty()) job.target_notes.push_back(std::move(note));
+    if (!line.has("--quiet") && !report.import_settings.empty()) {
+      print_message(describe(*job.target, report.import_settings));
+    }
   }
-  if (line.has("--json")) print_data(json_text(json));
+  if (!line.has("--json")) return 0;
+  Json json = to_json(*source, report);
+  if (job.target) json["engine"] = to_json(*job.target, report, job.target_notes);
+  print_data(json_text(json));
   return 0;
 }
 
@@ -141,7 +146,7 @@ Command bake_command() {
           "SOURCE -o PATH [FLAG...]",
           0,
           1,
-          {source_flags(), output, engine_flags(), canvas_flags(), storage_flags(), batch_flags(),
+          {source_flags(), output, target_flags(), canvas_flags(), storage_flags(), batch_flags(),
            run_flags()},
           {"texkiln bake terrain --size 4096 -o out/",
            "texkiln bake marble --set veins=5 --seed 7 -o out/",

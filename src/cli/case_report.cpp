@@ -37,7 +37,8 @@ double read_tolerance(const CommandLine& line) {
   return tolerance;
 }
 
-CaseReport::CaseReport(const CommandLine& line) : line_(line), junit_(line.text("--junit")) {
+CaseReport::CaseReport(const CommandLine& line)
+    : notes(line), line_(line), junit_(line.text("--junit")) {
   if (junit_ == "-" && line.has("--json")) {
     throw bad_input("--json and --junit - cannot both use standard output");
   }
@@ -62,7 +63,7 @@ int CaseReport::run(const std::function<void(std::vector<CaseResult>&)>& work) {
     if (!result.failure.empty()) status = std::max(status, static_cast<int>(result.status));
     if (!result.failure.empty() || !line_.has("--quiet")) print_case(result);
   }
-  if (line_.has("--json")) print_data(json_report(cases));
+  if (line_.has("--json")) print_data(json_report(cases, notes.all()));
   if (!junit_.empty()) write_text_file(junit_, junit_report(suite, cases));
   return status;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/command.h"
+#include "cli/notes.h"
 #include "verify/cases.h"
 
 namespace texkiln {
@@ -28,6 +29,7 @@ class CaseReport {
   int run(const std::function<void(std::vector<CaseResult>&)>& work);
 
   std::string suite;  ///< What the JUnit report is called.
+  Notes notes;
 
  private:
   const CommandLine& line_;

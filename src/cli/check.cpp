@@ -2,11 +2,12 @@
 #include "base/make_error.h"
 #include "base/wording.h"
 #include "cli/case_report.h"
+#include "cli/notes.h"
 #include "cli/print.h"
 #include "cli/progress_bar.h"
 #include "cli/shared_flags.h"
-#include "cli/target_flag.h"
 #include "export/side_file.h"
+#include "export/targets/target.h"
 #include "formats/read/load_image.h"
 #include "verify/golden.h"
 #include "verify/lock/lock_compare.h"
@@ -74,7 +75,7 @@ void run_lock(const CommandLine& line, Source& source, const GoldenJob& job, Cas
   const std::string name = path.filename();
   refuse_clash("--lock", path, source.inputs(), "an input");
   print_messages(source.graph().warnings);
-  const auto bake = [&] { return make_lock(source, job.files, job.run, job.conventions); };
+  const auto bake = [&] { return make_lock(source, job); };
   if (line.has("--update")) {
     write_lock(path, bake());
     cases.push_back({.name = name, .message = "written"});
@@ -110,7 +111,9 @@ int run_check(const CommandLine& line) {
   return report.run([&](Cases& cases) {
     Source source(load_image);
     load(line, source, report);
-    job.conventions = apply_engine(line, job.run, source, job.files).conventions;
+    static_cast<ExportJob&>(job) = make_export_job(source, job.files, job.run);
+    report.notes.listen_to(job);
+    report.notes.add_all(source.graph().notes);
     ProgressBar bar(job.run, line.has("--quiet"));
     if (line.has("--lock")) return run_lock(line, source, job, cases);
     const std::vector<std::string> warnings = run_golden(line, source, job, report, cases);
@@ -132,7 +135,7 @@ Command check_command() {
           "SOURCE --golden DIR|--lock FILE [FLAG...]",
           0,
           1,
-          {source_flags(), own, engine_flags(), canvas_flags(), storage_flags(), batch_flags(),
+          {source_flags(), own, target_flags(), canvas_flags(), storage_flags(), batch_flags(),
            run_flags()},
           {"texkiln check terrain --size 257 --golden golden/ --update",
            "texkiln check terrain --size 257 --golden golden/ --diff diffs/ --junit report.xml",

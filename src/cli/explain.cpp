@@ -4,14 +4,17 @@
 
 #include <set>
 
+#include "bake/stage_cache.h"
 #include "base/make_error.h"
 #include "base/wording.h"
 #include "cli/graph_dot.h"
+#include "cli/notes.h"
 #include "cli/print.h"
 #include "cli/shared_flags.h"
-#include "cli/target_flag.h"
 #include "export/bake_files.h"
 #include "export/side_file.h"
+#include "export/storage_settings.h"
+#include "export/targets/target.h"
 #include "platform/memory.h"
 
 namespace texkiln {
@@ -62,21 +65,14 @@ std::string describe_stages(const Pass& pass, const PassPlan& plan) {
                             describe_tape(plan.schedule.tape));
 }
 
-std::string describe_outputs(const FilePlan& plan, const FileOptions& files) {
+std::string describe_outputs(const FilePlan& plan) {
   std::string text = "\nOutputs:\n";
   for (const PlannedOutput& planned : plan.outputs()) {
-    const ImageSpec& spec = planned.spec;
-    text += fmt::format("  {}: {}, as {}-bit {}", planned.output->name, name_of(spec.type),
-                        spec.bits, name_of(spec.format));
-    const bool integers = !stores_floats(spec.format, spec.bits);
-    if (integers && (spec.type == PixelType::number || spec.type == PixelType::data)) {
-      text += files.auto_range && &planned == plan.outputs().data()
-                  ? ", range auto"
-                  : fmt::format(", range {:g}..{:g}", spec.low, spec.high);
+    text += fmt::format("  {}:", planned.output->name);
+    for (const StorageSetting& setting : storage_settings()) {
+      const std::string state = setting.state(planned.spec);
+      if (!state.empty()) text += fmt::format(" {}={}", setting.name, state);
     }
-    if (integers && spec.dither) text += ", dithered";
-    if (spec.type == PixelType::normal) text += spec.green_down ? ", green down" : ", green up";
-    if (spec.compression == Compression::small) text += ", compress small";
     text += '\n';
   }
   const std::vector<std::filesystem::path> paths = planned_paths(plan);
@@ -90,11 +86,14 @@ int run_explain(const CommandLine& line) {
   FileOptions files = read_file_options(line);
   if (files.path.empty()) files.path = kNoFolder;
   const std::unique_ptr<Source> source = read_source(line);
-  const EngineFit fit = apply_engine(line, run, *source, files);
-  const FilePlan plan(*source, files, run, fit.conventions);
+  ExportJob job = make_export_job(*source, files, run);
+  Notes notes(line);
+  notes.listen_to(job);
+  const FilePlan plan(*source, job);
   const Graph& graph = source->graph();
   print_messages(graph.warnings);
-  const EngineOptions engine = engine_options(run);
+  notes.add_all(graph.notes);
+  const EngineOptions engine = engine_options_with_cache(job.run);
   Baker baker(graph, engine, {.samples = run.samples});
   const Tile& tile = plan.tiles()[0];
   const Pass pass = narrow_pass(baker.pass(lower_outputs(plan, baker), tile.window),
@@ -111,8 +110,8 @@ int run_explain(const CommandLine& line) {
                   canvas.vertex_grid ? "vertex" : "center", canvas.wrap_text(), canvas.seed);
   const PassPlan planned = baker.engine().plan(pass);
   const Schedule& schedule = planned.schedule;
-  text += describe_outputs(plan, files) + describe_lattices(baker.lowering()) +
-          describe_stages(pass, planned);
+  text +=
+      describe_outputs(plan) + describe_lattices(baker.lowering()) + describe_stages(pass, planned);
   if (!run.cache.empty()) text += fmt::format("\nCache: {}\n", printable(run.cache.string()));
   print_data(text +
              fmt::format("\nMemory needed: {}, with {} on {}, blocks of {} and strips of {}\n",
@@ -137,7 +136,7 @@ Command explain_command() {
           "SOURCE [FLAG...]",
           0,
           1,
-          {source_flags(), own, engine_flags(), canvas_flags(), storage_flags(), batch_flags(),
+          {source_flags(), own, target_flags(), canvas_flags(), storage_flags(), batch_flags(),
            run_flags()},
           {"texkiln explain terrain --size 16385",
            "texkiln explain -e 'fbm(perlin(freq=3.3))' --wrap xy",

@@ -6,6 +6,7 @@
 
 #include "base/make_error.h"
 #include "base/suggest.h"
+#include "cli/notes.h"
 #include "cli/print.h"
 #include "cli/progress_bar.h"
 #include "cli/shared_flags.h"
@@ -23,11 +24,11 @@ using preview::kViewNames;
 struct Job {
   preview::Request request;
   PathPattern path;
-  Format format = Format::png;
+  const Format* format = nullptr;
 };
 
-Format picture_format(const std::filesystem::path& path) {
-  if (path == "-") return Format::png;
+const Format& picture_format(const std::filesystem::path& path) {
+  if (path == "-") return format_from_name("png");
   constexpr std::array kViewable{".png", ".jpg", ".jpeg", ".tga", ".bmp", ".tif", ".tiff"};
   if (std::ranges::count(kViewable, lower_case(path.extension().string())) == 0) {
     throw bad_input("a preview is a .png, .jpg, .tga, .bmp or .tif file, not {}", path.string());
@@ -41,7 +42,7 @@ Job read_job(const CommandLine& line) {
   Job job{
       {.outputs = files.outputs, .choose_size = !line.has("--size"), .run = read_run_options(line)},
       PathPattern(files.path),
-      picture_format(files.path)};
+      &picture_format(files.path)};
 
   for (const auto field :
        {PathPattern::name, PathPattern::x, PathPattern::y, PathPattern::z, PathPattern::mip}) {
@@ -73,6 +74,9 @@ std::string draw_once(const CommandLine& line, Job job, Source& source) {
   std::string path = job.path.fill(fields);
   refuse_to_overwrite(path, source.inputs());
   print_messages(graph.warnings);
+  Notes notes(line);
+  notes.add_all(graph.notes);
+  notes.listen_to(job.request.run);
   if (line.has("--vary")) job.request.variants = preview::vary_param(graph, line.text("--vary"));
 
   const EngineOptions engine = engine_options(job.request.run);

@@ -25,6 +25,11 @@ std::string time_left(double seconds) {
 ProgressBar::ProgressBar(RunOptions& run, bool quiet) {
   if (quiet || !standard_error_is_terminal()) return;
   run.progress = [this](std::string_view stage, double done) { update(stage, done); };
+  if (!run.note) return;
+  run.note = [this, show = std::move(run.note)](std::string_view text) {
+    clear();
+    show(text);
+  };
 }
 
 void ProgressBar::clear() noexcept {

@@ -6,7 +6,8 @@
 #include "base/make_error.h"
 #include "base/number.h"
 #include "base/suggest.h"
-#include "formats/format.h"
+#include "export/storage_settings.h"
+#include "export/targets/target.h"
 #include "formats/read/load_image.h"
 
 namespace texkiln {
@@ -35,18 +36,6 @@ std::array<int, 2> read_pair(const CommandLine& line, std::string_view flag,
     throw line.bad_value(flag, fmt::format("{}, each from 0 to {}", shape, INT32_MAX));
   }
   return {static_cast<int>(values[0]), static_cast<int>(values[1])};
-}
-
-template <class Parse>
-auto read_range(const CommandLine& line, std::string_view flag, std::string_view takes,
-                Parse parse) {
-  const std::string typed = line.text(flag);
-  const std::vector<std::string_view> ends = split(typed, "..");
-  const bool three_dots = typed.find("...") != std::string::npos;
-  if (ends.size() != 2 || three_dots || !parse(ends[0]) || !parse(ends[1])) {
-    throw line.bad_value(flag, takes);
-  }
-  return std::array{*parse(ends[0]), *parse(ends[1])};
 }
 
 }  // namespace
@@ -117,7 +106,7 @@ FlagGroup run_flags() {
            {"--samples", "N", "Averages NxN points in each pixel, to smooth hard edges. Up to 16."},
            {"--cache", "DIR", "Keeps erosion and other whole-canvas stages for later runs."},
            {"--threads", "N", "Never changes a pixel. Default: OpenMP's, usually every core."},
-           {"--block", "N", "The edge of the tiles that threads evaluate. Never changes a pixel."},
+           {"--block", "N", "The edge of the blocks that threads evaluate. Never changes a pixel."},
            {"--simd",
             "TARGET",
             "The instruction set: scalar, sse4, avx2, avx512 or neon. Never changes a pixel. "
@@ -142,21 +131,24 @@ RunOptions read_run_options(const CommandLine& line) {
   return run;
 }
 
+FlagGroup target_flags() {
+  return {"Game engine",
+          {{"--for", "ENGINE",
+            "Sets the format, grid, row order, tile names and green for unreal, unity, godot, "
+            "blender or gltf, and checks a landscape's size. Other flags win.",
+            target_names()}}};
+}
+
 FlagGroup storage_flags() {
-  return {"Storage",
-          {{"--out", "NAME", "Bakes only this output. It may be repeated, or be a list: A,B."},
-           {"--format", "FORMAT", one_of(format_names()) + ". Default: by the extension, or png."},
-           {"--bits", "8|16|32", "Bits in a sample, for every output.", {"8", "16", "32"}},
-           {"--range", "LO..HI|auto",
-            "What the integers of the first output span; auto measures the whole canvas."},
-           {"--compress", "fast|small", "Never changes a pixel. Default fast.", {"fast", "small"}},
-           {"--green",
-            "up|down",
-            "Normals for OpenGL (up, the default) or DirectX (down).",
-            {"up", "down"}},
-           {"--dither", "", "Hides the banding of integer samples."},
-           {"--mips", "", "A whole mip chain, in one DDS file or in files named by {mip}."},
-           {"--atlas", "COLUMNS", "Lays the slices of a volume side by side in one picture."}}};
+  FlagGroup group{
+      "Storage",
+      {{"--out", "NAME", "Bakes only this output. It may be repeated, or be a list: A,B."}}};
+  for (const StorageSetting& setting : storage_settings()) {
+    if (setting.read == nullptr) continue;
+    group.flags.push_back({fmt::format("--{}", setting.name), std::string(setting.value),
+                           setting.help, setting.choices});
+  }
+  return group;
 }
 
 FlagGroup batch_flags() {
@@ -169,16 +161,15 @@ FlagGroup batch_flags() {
 
 FileOptions read_file_options(const CommandLine& line) {
   FileOptions files{.path = line.text("--output"),
-                    .format = line.text("--format"),
-                    .bits = line.whole("--bits", 8, 32),
-                    .auto_range = line.text("--range") == "auto",
-                    .compress_small = line.text("--compress") == "small",
-                    .green_down = line.text("--green") == "down",
-                    .dither = line.has("--dither"),
-                    .mips = line.has("--mips"),
-                    .atlas = line.whole("--atlas", 1, Canvas::kMaxEdge).value_or(0),
                     .skip_existing = line.has("--skip-existing"),
-                    .strict = line.has("--strict")};
+                    .strict = line.has("--strict"),
+                    .for_engine = line.text("--for")};
+  for (const StorageSetting& setting : storage_settings()) {
+    const std::string flag = fmt::format("--{}", setting.name);
+    if (setting.read == nullptr || !line.has(flag)) continue;
+    const std::string_view takes = setting.read(line.text(flag), files);
+    if (!takes.empty()) throw line.bad_value(flag, takes);
+  }
   for (const std::string& names : line.all("--out")) {
     for (const std::string_view piece : split(names, ",")) {
       const std::string_view name = trim(piece);
@@ -186,15 +177,13 @@ FileOptions read_file_options(const CommandLine& line) {
       if (std::ranges::count(files.outputs, name) == 0) files.outputs.emplace_back(name);
     }
   }
-  if (line.has("--range") && !files.auto_range) {
-    files.range = read_range(line, "--range", "LO..HI or auto", parse_real);
-  }
   if (line.has("--tiles")) files.tiles = read_pair(line, "--tiles", "x", "NxM");
   if (line.has("--only")) files.only = read_pair(line, "--only", ",", "X,Y");
   if (line.has("--shard")) files.shard = read_pair(line, "--shard", "/", "I/N");
   if (line.has("--seeds")) {
     if (line.has("--seed")) throw bad_input("--seed and --seeds cannot go together");
-    files.seeds = read_range(line, "--seeds", "whole numbers as A..B", parse_unsigned);
+    files.seeds = parse_range(line.text("--seeds"), parse_unsigned);
+    if (!files.seeds) throw line.bad_value("--seeds", "whole numbers as A..B");
   }
   return files;
 }

@@ -21,7 +21,8 @@ std::unique_ptr<Source> read_source(const CommandLine& line);
 FlagGroup run_flags();
 RunOptions read_run_options(const CommandLine& line);
 
-/// How results are stored, and which tiles and seeds are baked. Neither has -o.
+/// --for, how results are stored, and which tiles and seeds are baked. None has -o.
+FlagGroup target_flags();
 FlagGroup storage_flags();
 FlagGroup batch_flags();
 FileOptions read_file_options(const CommandLine& line);

@@ -149,10 +149,10 @@ void Engine::compute_stages(std::span<const Stage* const> stages) {
   std::vector<const Stage*> pending;
   for (const Stage* stage : stages) {
     if (stage->kind == Stage::Kind::on_demand || stage_results_.has(*stage)) continue;
-    std::optional<Plane> stored =
-        options_.store ? options_.store->load(stage->digest) : std::nullopt;
+    std::shared_ptr<const Plane> stored =
+        options_.store ? options_.store->load(stage->digest) : nullptr;
     if (stored && has_size_of_result(*stored, *stage)) {
-      stage_results_.keep(*stage, std::move(*stored));
+      stage_results_.keep(*stage, std::move(stored));
     } else {
       pending.push_back(stage);
     }
@@ -212,8 +212,9 @@ std::vector<OutputSummary> Engine::run_stage(const Pass& pass, const Stage& stag
 }
 
 void Engine::finish(const Stage& stage, Plane result) {
-  if (options_.store) options_.store->save(stage.digest, result);
-  stage_results_.keep(stage, std::move(result));
+  const auto plane = std::make_shared<const Plane>(std::move(result));
+  if (options_.store) options_.store->save(stage.digest, plane);
+  stage_results_.keep(stage, plane);
 }
 
 }  // namespace texkiln

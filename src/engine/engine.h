@@ -12,18 +12,24 @@
 namespace texkiln {
 
 /// Keeps the results of stages from one run to the next.
-struct StageStore {
-  std::function<std::optional<Plane>(const Digest&)> load;
-  std::function<void(const Digest&, const Plane&)> save;
+class StageStore {
+ public:
+  virtual ~StageStore() = default;
+  /// For planning: whether `load` is likely to find it.
+  virtual bool has(const Digest& key) = 0;
+  /// Null if it is not there.
+  virtual std::shared_ptr<const Plane> load(const Digest& key) = 0;
+  virtual void save(const Digest& key, std::shared_ptr<const Plane> plane) = 0;
 };
 
 struct EngineOptions {
   int threads = 1;
   int block = 0;  ///< 0 has one chosen for each pass.
   Simd simd = Simd::scalar;
-  std::optional<StageStore> store;
+  std::shared_ptr<StageStore> store;  ///< May be null.
   /// Told the name of a stage, or "" for a pass, and the share of it that is done.
   std::function<void(std::string_view, double)> progress;
+  std::function<void(std::string_view)> note;  ///< As RunOptions::note.
 };
 
 struct PassPlan {

@@ -23,7 +23,7 @@ void StageResults::start_pass(double points) {
 
 PlaneReader StageResults::reader_of(const Stage& stage, const std::int64_t& slice) {
   if (stage.kind != Stage::Kind::on_demand) {
-    const Plane& plane = whole_.at(&stage);
+    const Plane& plane = *whole_.at(&stage);
     const bool repeats = stage.kind == Stage::Kind::whole;
     const std::array periods = {repeats && stage.grid.x.wraps ? plane.width : 0,
                                 repeats && stage.grid.y.wraps ? plane.height : 0};

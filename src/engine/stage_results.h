@@ -19,7 +19,9 @@ class StageResults {
 
   /// For statistics and whole stages, which are computed before any pass that reads them.
   [[nodiscard]] bool has(const Stage& stage) const { return whole_.contains(&stage); }
-  void keep(const Stage& stage, Plane plane) { whole_[&stage] = std::move(plane); }
+  void keep(const Stage& stage, std::shared_ptr<const Plane> plane) {
+    whole_[&stage] = std::move(plane);
+  }
 
   /// Forgets every chunk. The next pass covers this many points, which bounds what it may ask for.
   void start_pass(double points);
@@ -32,7 +34,7 @@ class StageResults {
  private:
   Simd simd_;
   double max_points_ = 0;
-  std::unordered_map<const Stage*, Plane> whole_;
+  std::unordered_map<const Stage*, std::shared_ptr<const Plane>> whole_;
   std::mutex mutex_;
   std::unordered_map<Digest, std::unique_ptr<ChunkCache>, Digest::Hasher> caches_;
 };

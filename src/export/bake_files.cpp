@@ -5,6 +5,7 @@
 
 #include "bake/stage_cache.h"
 #include "engine/sinks.h"
+#include "export/add_note.h"
 #include "export/image_pass.h"
 #include "export/pixel_hash.h"
 #include "export/warnings.h"
@@ -24,16 +25,17 @@ struct FileSinks {
 
 class FileBake {
  public:
-  FileBake(Source& source, const FileOptions& files, const RunOptions& run,
-           const Conventions& conventions, const Destination& destination)
+  FileBake(Source& source, const ExportJob& job, const Destination& destination)
       : source_(source),
-        files_(files),
-        run_(run),
+        files_(job.files),
+        run_(job.run),
         destination_(destination),
-        options_(engine_options_with_cache(run)),
-        plan_(source, files, run, conventions) {
+        options_(engine_options_with_cache(job.run, source.kept_stages())),
+        plan_(source, job) {
+    options_.note = [this](std::string_view text) { note(text); };
+    for (const std::string& sentence : job.target_notes) note("note: " + sentence);
     // Progress within a pass becomes progress through all of them.
-    if (run.progress) {
+    if (run_.progress) {
       options_.progress = [this](std::string_view stage, double done) {
         run_.progress(stage, stage.empty() ? (passes_done_ + done) / pass_count_ : done);
       };
@@ -54,6 +56,7 @@ class FileBake {
     holds_all_ = destination_.all_at_once || files_.strict ||
                  (plan_.seeds().size() > 1 && !source_.graph().assertions.empty());
     for (const std::string& warning : source_.graph().warnings) warn(warning);
+    for (const std::string& text : source_.graph().notes) note(text);
     for (const std::uint64_t seed : plan_.seeds()) bake_seed(seed);
     commit();
     return std::move(report_);
@@ -77,8 +80,7 @@ class FileBake {
         baker->engine().admit(
             narrow_pass(baker->pass(outputs, tile.window), passes[0], plan_.columns()));
         baker->check_assertions();
-        if (files_.auto_range &&
-            !stores_floats(passes[0].files[0].spec.format, passes[0].files[0].spec.bits)) {
+        if (files_.auto_range && !passes[0].files[0].spec.encoding.is_float()) {
           range = baker->whole_range(outputs[0]);
           if ((*range)[0] == (*range)[1]) (*range)[1] += std::max(1.0, std::abs((*range)[1]));
         }
@@ -220,11 +222,18 @@ class FileBake {
                                     const Tile& tile) const {
     const ImageSpec& spec = file.spec;
     const Graph::Output& output = *plan_.outputs()[file.output].output;
-    FileReport report{
-        file.path,   output.name, std::string(name_of(spec.format)), spec.type, spec.width,
-        spec.height, spec.depth,  output.value->type->channels,      spec.bits, seed};
+    FileReport report{file.path,
+                      output.name,
+                      std::string(spec.format->name),
+                      spec.type,
+                      spec.width,
+                      spec.height,
+                      spec.depth,
+                      output.value->type->channels,
+                      spec.encoding.bits(),
+                      seed};
     if (files_.tiles) report.tile = tile.number;
-    if (!stores_floats(spec.format, spec.bits) && spec.type != PixelType::color &&
+    if (!spec.encoding.is_float() && spec.type != PixelType::color &&
         spec.type != PixelType::normal) {
       report.range = {spec.low, spec.high};
     }
@@ -240,6 +249,8 @@ class FileBake {
     }
     if (sinks.hash) report.pixel_hash = sinks.hash->digest().hex();
   }
+
+  void note(std::string_view text) { add_note(text, run_, report_.notes); }
 
   void warn(std::optional<std::string> warning) {
     if (!warning) return;
@@ -276,17 +287,16 @@ class FileBake {
 
 }  // namespace
 
-Report bake_files(Source& source, const FileOptions& files, const RunOptions& run,
-                  const Conventions& conventions, const Destination& destination) {
+Report bake_files(Source& source, const ExportJob& job, const Destination& destination) {
   const DefaultArithmetic arithmetic;
-  return FileBake(source, files, run, conventions, destination).run();
+  return FileBake(source, job, destination).run();
 }
 
 std::vector<PassOutput> lower_outputs(const FilePlan& plan, Baker& baker) {
   std::vector<PassOutput> outputs;
   for (const PlannedOutput& planned : plan.outputs()) {
     PassOutput& output = outputs.emplace_back(baker.lower(*planned.output));
-    if (!traits_of(planned.spec.format).has(FormatTraits::mesh)) continue;
+    if (!planned.spec.format->has(Format::mesh)) continue;
     const Channels normal = surface_normal(output.channels[0], *baker.lowering().root().grid);
     output.channels.insert(output.channels.end(), normal.begin(), normal.end());
     output.unit_length = true;

@@ -18,8 +18,7 @@ struct Destination {
   std::function<void()> committed;  ///< Called whenever all files begun so far are in place.
 };
 
-Report bake_files(Source& source, const FileOptions& files, const RunOptions& run,
-                  const Conventions& conventions = {}, const Destination& destination = {});
+Report bake_files(Source& source, const ExportJob& job, const Destination& destination = {});
 
 /// The plan's outputs, with the channels that their formats take.
 std::vector<PassOutput> lower_outputs(const FilePlan& plan, Baker& baker);

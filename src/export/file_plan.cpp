@@ -22,25 +22,20 @@ bool is_folder(const std::string& path) {
   return path.ends_with('/') || (path != "-" && std::filesystem::is_directory(path, ignored));
 }
 
-bool is_height(const Graph::Output& output) {
-  return output.name == "height" && output.value->type == kNumber;
-}
-
-/// The format that the user named, by the flag or by the extension.
-std::optional<Format> asked_format(const FileOptions& files, bool to_folder) {
+/// The format that the user named, by the flag or by the extension, or null.
+const Format* asked_format(const FileOptions& files, bool to_folder) {
   if (files.format.empty()) {
     if (files.path == "-") throw bad_input("writing to standard output needs --format");
-    return to_folder ? std::nullopt : std::optional(format_from_path(files.path));
+    return to_folder ? nullptr : &format_from_path(files.path);
   }
-  const Format format = format_from_name(files.format);
-  std::optional<Format> of_name;
+  const Format* format = &format_from_name(files.format);
+  const Format* of_name = format;
   try {
-    if (!to_folder) of_name = format_from_path(files.path);
+    if (!to_folder) of_name = &format_from_path(files.path);
   } catch (const Error&) {
     return format;  // An extension of the user's own.
   }
-  const bool any_raw = of_name == Format::raw && traits_of(format).has(FormatTraits::headerless);
-  if (of_name && of_name != format && !any_raw) {
+  if (of_name != format && !(of_name->name == "raw" && format->has(Format::headerless))) {
     throw bad_input("--format {} does not agree with the name {}", files.format, files.path);
   }
   return format;
@@ -59,33 +54,33 @@ std::vector<const Graph::Output*> choose_outputs(const Graph& graph, const FileO
 
 }  // namespace
 
-FilePlan::FilePlan(Source& source, const FileOptions& files, const RunOptions& run,
-                   const Conventions& conventions)
+FilePlan::FilePlan(Source& source, const ExportJob& job)
     : preset_(source.name()),
       canvas_(source.graph().canvas),
-      mips_(files.mips),
-      atlas_(files.atlas),
-      to_folder_(is_folder(files.path)) {
+      mips_(job.files.mips),
+      atlas_(job.files.atlas),
+      to_folder_(is_folder(job.files.path)) {
+  const FileOptions& files = job.files;
   if (files.path.empty()) throw bad_input("the output path is empty");
   if (mips_ && (files.tiles || atlas_ != 0)) {
     throw bad_input("--mips cannot go with --tiles or --atlas, since the levels would have seams");
   }
-  tiles_ = list_tiles(canvas_, files, run.window, conventions.tiles_count_upwards);
+  tiles_ = list_tiles(canvas_, files, job.run.window, job.conventions.tiles_count_upwards);
   const auto [first, last] = files.seeds.value_or(std::array{canvas_.seed, canvas_.seed});
   if (first > last) throw bad_input("--seeds takes the lower seed first");
   if (last - first >= kMaxFiles) throw too_many_files();
   for (std::uint64_t i = 0; i <= last - first; ++i) seeds_.push_back(first + i);
 
   const PathPattern pattern(files.path);
-  const std::optional<Format> format = asked_format(files, to_folder_);
-  const bool is_mesh = format && traits_of(*format).has(FormatTraits::mesh);
-  const bool holds_volume = traits_of(format.value_or(Format::png)).has(FormatTraits::volume);
+  const Format* format = asked_format(files, to_folder_);
+  const bool is_mesh = format != nullptr && format->has(Format::mesh);
+  const bool holds_volume = format != nullptr && format->has(Format::volume);
   sliced_ = pattern.has(PathPattern::z) ||
             (to_folder_ && canvas_.depth > 1 && atlas_ == 0 && !holds_volume);
   const bool is_plain = !to_folder_ && !pattern.has_fields();
   for (const Graph::Output* output : choose_outputs(source.graph(), files, is_plain || is_mesh)) {
-    add_output(*output, files, conventions);
-    outputs_.back().spec.simd = choose_simd(run.simd);
+    add_output(*output, files, job.conventions);
+    outputs_.back().spec.simd = choose_simd(job.run.simd);
   }
 
   if (files.range || files.auto_range) {
@@ -106,12 +101,12 @@ FilePlan::FilePlan(Source& source, const FileOptions& files, const RunOptions& r
 
 void FilePlan::add_output(const Graph::Output& output, const FileOptions& files,
                           const Conventions& conventions) {
-  const bool height = is_height(output);
-  const Format usual = height ? conventions.height_format.value_or(Format::png) : Format::png;
-  const Format format = asked_format(files, to_folder_).value_or(usual);
-  const FormatTraits& traits = traits_of(format);
+  const bool height = output.plays(role::kHeight);
+  const Format* format = asked_format(files, to_folder_);
+  if (format == nullptr && height) format = conventions.height_format;
+  if (format == nullptr) format = &format_from_name("png");
   const Type type = *output.value->type;
-  if (traits.has(FormatTraits::mesh) && type != kNumber) {
+  if (format->has(Format::mesh) && type != kNumber) {
     throw bad_input("a mesh is made from a height, but `{}` is {}; choose with --out", output.name,
                     describe(*output.value));
   }
@@ -123,22 +118,24 @@ void FilePlan::add_output(const Graph::Output& output, const FileOptions& files,
     if (files.seeds && !folder.has(PathPattern::seed)) path += "_seed{seed}";
     if (files.tiles) path += conventions.tile_suffix;
     if (sliced_ && !folder.has(PathPattern::z)) path += "_z{z}";
-    if (mips_ && !traits.has(FormatTraits::mips)) path += "_mip{mip}";
-    path += traits.extension;
+    if (mips_ && !format->has(Format::mips)) path += "_mip{mip}";
+    path += format->extension;
   }
-  outputs_.push_back({&output,
-                      {.format = format,
-                       .type = type.pixel,
-                       .channels = traits.has(FormatTraits::mesh) ? 4 : type.channels,
-                       .bits = resolve_bits(format, type.pixel, height, files.bits),
-                       .low = output.low,
-                       .high = output.high,
-                       .compression = files.compress_small ? Compression::small : Compression::fast,
-                       .green_down = files.green_down,
-                       .dither = files.dither,
-                       .bottom_up = conventions.bottom_up && traits.has(FormatTraits::headerless),
-                       .grey_as_rgb = height && conventions.height_as_rgb && format == Format::exr},
-                      PathPattern(path)});
+  ImageSpec spec{
+      .format = format,
+      .type = type.pixel,
+      .channels = format->has(Format::mesh) ? 4 : type.channels,
+      .encoding = choose_encoding(*format, files.bits, height),
+      .low = output.low,
+      .high = output.high,
+      .options = files,
+      .bottom_up = conventions.bottom_up && format->has(Format::headerless),
+      .grey_as_rgb = height && conventions.height_as_rgb && format == conventions.height_format};
+  spec.options.auto_range = files.auto_range && outputs_.empty();
+  // Every file of the bake gets a copy, and none needs these.
+  spec.options.path.clear();
+  spec.options.outputs.clear();
+  outputs_.push_back({&output, std::move(spec), PathPattern(path)});
 }
 
 void FilePlan::check_shapes() const {
@@ -149,16 +146,15 @@ void FilePlan::check_shapes() const {
         canvas_.depth);
   }
   for (const PlannedOutput& planned : outputs_) {
-    const FormatTraits& traits = traits_of(planned.spec.format);
-    if (traits.has(FormatTraits::mesh) && (mips_ || atlas_ != 0)) {
+    const Format* format = planned.spec.format;
+    if (format->has(Format::mesh) && (mips_ || atlas_ != 0)) {
       throw bad_input("a mesh has no mips and no atlas");
     }
-    if (canvas_.depth > 1 && !sliced_ && atlas_ == 0 && !traits.has(FormatTraits::volume)) {
+    if (canvas_.depth > 1 && !sliced_ && atlas_ == 0 && !format->has(Format::volume)) {
       throw bad_input("{} holds no volume; put {{z}} in the path, use --atlas, or write {}",
-                      traits.name, one_of(format_names(FormatTraits::volume)));
+                      format->name, one_of(format_names(Format::volume)));
     }
-    if (mips_ && !planned.path.has(PathPattern::mip) &&
-        (sliced_ || !traits.has(FormatTraits::mips))) {
+    if (mips_ && !planned.path.has(PathPattern::mip) && (sliced_ || !format->has(Format::mips))) {
       throw bad_input("--mips needs {{mip}} in the path, or one DDS file for the whole chain");
     }
   }

@@ -7,24 +7,13 @@
 #include <vector>
 
 #include "bake/source.h"
+#include "export/export_job.h"
 #include "export/path_pattern.h"
 #include "export/tiles.h"
 #include "formats/writer.h"
 #include "texkiln/options.h"
 
 namespace texkiln {
-
-/// What an engine's importer expects, beyond what FileOptions can say.
-struct Conventions {
-  /// For the number named `height`. The format applies in a folder, unless one was asked for.
-  std::optional<Format> height_format;
-  bool height_as_rgb = false;  ///< In EXR.
-
-  bool bottom_up = false;  ///< Every output in a headerless format, so that they line up.
-
-  std::string tile_suffix = "_x{x}_y{y}";  ///< In a folder.
-  bool tiles_count_upwards = false;
-};
 
 struct PlannedOutput {
   const Graph::Output* output = nullptr;
@@ -48,8 +37,7 @@ struct PlannedPass {
 
 class FilePlan {
  public:
-  FilePlan(Source& source, const FileOptions& files, const RunOptions& run,
-           const Conventions& conventions);
+  FilePlan(Source& source, const ExportJob& job);
 
   [[nodiscard]] const std::vector<PlannedOutput>& outputs() const { return outputs_; }
   [[nodiscard]] const std::vector<Tile>& tiles() const { return tiles_; }

@@ -3,3 +3,4 @@
 # of its samples is in encoding.h, and packer.h turns floats into them.
 texkiln_layer(formats USES kernels
   LIBRARIES OpenEXR::OpenEXR PNG::PNG texkiln::stb TIFF::TIFF texkiln::tinyexr ZLIB::ZLIB)
+target_compile_definitions(texkiln_formats PRIVATE ZLIB_CONST)

@@ -1,58 +1,79 @@
-// The file formats that texkiln writes, and what each can hold.
+// A file format: what it can hold, how it is known, and its reader and writer. format_table.cpp has
+// a row for each.
 #pragma once
 
-#include <array>
 #include <filesystem>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "texkiln/image.h"
+#include "formats/encoding.h"
 
 namespace texkiln {
 
-enum class Format { png, exr, r16, raw, r8, r32, csv, tga, jpeg, bmp, hdr, tiff, dds, glb, obj };
+class FileSink;
+class InputFile;
+class RowSource;
+struct Format;
+struct ImageSpec;
+struct ReadOptions;
 
-struct FormatTraits {
+using Reader = std::unique_ptr<RowSource>(InputFile, const Format&, const ReadOptions&);
+using Writer = std::unique_ptr<FileSink>(const ImageSpec&);
+
+struct Format {
   enum Feature : unsigned {
     headerless = 1U << 0,  ///< Nothing but samples.
-    volume = 1U << 1,      ///< One file holds every slice.
-    mips = 1U << 2,        ///< One file holds a mip chain.
-    lossy = 1U << 3,       ///< A reader does not get the packed samples back.
-    mesh = 1U << 4,
-    two_channels = 1U << 5,  ///< Without it, two channels are stored as R and G, with B = 0.
-    four_channels = 1U << 6,
+    shapeless = 1U << 1,   ///< It does not record its channels, and perhaps not its size.
+    volume = 1U << 2,      ///< One file holds every slice.
+    mips = 1U << 3,        ///< One file holds a mip chain.
+    lossy = 1U << 4,       ///< A reader does not get the packed samples back.
+    mesh = 1U << 5,
+    two_channels = 1U << 6,  ///< Without it, two channels are stored as R and G, with B = 0.
+    four_channels = 1U << 7,
+    pads_to_four = 1U << 8,  ///< Three channels get an opaque fourth, as graphics hardware needs.
+    radiance = 1U << 9,      ///< Its floats are never negative, and stay below 2^127.
+  };
+
+  struct Reading {
+    Reader* open = nullptr;  ///< Null if it is only written.
+    /// What its files start with. With none, it is known by its extension.
+    std::vector<std::string_view> signatures;
+  };
+
+  struct Writing {
+    Writer* make_sink = nullptr;      ///< Null if it is only read.
+    std::vector<Encoding> encodings;  ///< The first is the default.
+    int max_side = 0;                 ///< In pixels.
+    double max_pixels = 0;            ///< Of one file.
   };
 
   std::string_view name;       ///< As `--format` spells it.
+  std::string_view title;      ///< As messages spell it.
   std::string_view extension;  ///< The usual one, with its dot.
-  std::array<int, 3> bits;     ///< Allowed bits per sample, rising, and then zeros.
-  int default_bits;
-  int height_bits;  ///< The default for a number named `height`.
-  int float_bits;   ///< Samples of this many bits or more are floats; 0 if none are.
-  unsigned features;
-  int max_side;       ///< In pixels.
-  double max_pixels;  ///< Of one file.
+  unsigned features = 0;
+  Reading reading;
+  Writing writing;
 
   [[nodiscard]] bool has(Feature feature) const { return (features & feature) != 0; }
 };
 
-const FormatTraits& traits_of(Format format);
-inline std::string_view name_of(Format format) { return traits_of(format).name; }
-inline std::string_view extension_of(Format format) { return traits_of(format).extension; }
+/// The table. A format is known by its address in it.
+std::span<const Format> all_formats();
 
-/// The names of the formats that have all of `features`.
+/// The names of the formats that are written and have all of `features`.
 std::vector<std::string> format_names(unsigned features = 0);
 
-/// Both take any case, and either of jpg and jpeg or tif and tiff. Anything else is an error.
-Format format_from_name(std::string_view name);
-Format format_from_path(const std::filesystem::path& path);
+/// A format that is written. Both take any case, and either of jpg and jpeg or tif and tiff.
+/// Anything else is an error.
+const Format& format_from_name(std::string_view name);
+const Format& format_from_path(const std::filesystem::path& path);
 
-/// The bits per sample of an output: `asked` if the format takes it, or else the default.
-int resolve_bits(Format format, PixelType type, bool named_height, std::optional<int> asked);
-
-/// Whether samples are stored as computed, so that a range and dither have no effect.
-bool stores_floats(Format format, int bits);
+/// The format's encoding of that many bits. If none were asked for, its default, except that a
+/// height gets 16-bit integers where it can.
+Encoding choose_encoding(const Format& format, std::optional<int> bits, bool is_height = false);
 
 }  // namespace texkiln

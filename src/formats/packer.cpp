@@ -37,18 +37,11 @@ SrgbTable make_srgb_table() {
   return table;
 }
 
-SampleType sample_type_of(const ImageSpec& spec) {
-  if (spec.bits == 32) return SampleType::f32;
-  if (spec.bits == 8) return SampleType::u8;
-  return stores_floats(spec.format, spec.bits) ? SampleType::f16 : SampleType::u16;
-}
-
 int stored_channels(const ImageSpec& spec) {
   int channels = spec.channels;
   if (channels == 1 && spec.grey_as_rgb) channels = 3;
-  if (channels == 2 && !traits_of(spec.format).has(FormatTraits::two_channels)) channels = 3;
-  // Graphics hardware has no three-channel textures.
-  return channels == 3 && spec.format == Format::dds ? 4 : channels;
+  if (channels == 2 && !spec.format->has(Format::two_channels)) channels = 3;
+  return channels == 3 && spec.format->has(Format::pads_to_four) ? 4 : channels;
 }
 
 ChannelRule rule_for(const ImageSpec& spec, int channel) {
@@ -56,12 +49,12 @@ ChannelRule rule_for(const ImageSpec& spec, int channel) {
   rule.source = spec.channels == 1 && channel < 3 ? 0 : channel;
   if (rule.source >= spec.channels) {
     rule.source = channel == 3 ? ChannelRule::kOne : ChannelRule::kZero;
-  } else if (traits_of(spec.format).has(FormatTraits::mesh)) {
+  } else if (spec.format->has(Format::mesh)) {
     return rule;
   } else if (spec.type == PixelType::color) {
     rule.srgb = channel < 3;
   } else if (spec.type == PixelType::normal) {
-    rule.negate = spec.green_down && channel == 1;
+    rule.negate = spec.options.green_down && channel == 1;
     rule.low = rule.negate ? 1 : -1;
     rule.span = -2 * rule.low;
   } else {
@@ -108,12 +101,12 @@ FloatBlock piece_from(const FloatBlock& block, int x, int y, std::array<Plane, 4
 }  // namespace
 
 Packer::Packer(const ImageSpec& spec) : simd_(spec.simd) {
-  packing_.type = sample_type_of(spec);
+  packing_.type = spec.encoding.samples;
   packing_.channels = stored_channels(spec);
-  packing_.dither = spec.dither;
-  packing_.radiance = spec.format == Format::hdr;
+  packing_.dither = spec.options.dither;
+  packing_.radiance = spec.format->has(Format::radiance);
   for (int c = 0; c < packing_.channels; ++c) packing_.rules[c] = rule_for(spec, c);
-  if (spec.type == PixelType::color && spec.bits == 8) {
+  if (spec.type == PixelType::color && spec.encoding.bits() == 8) {
     static const SrgbTable table = make_srgb_table();
     packing_.srgb_table = &table;
   }

@@ -11,34 +11,32 @@
 namespace texkiln {
 namespace {
 
-using enum FormatTraits::Feature;
-
-void validate_size(const ImageSpec& spec, const FormatTraits& traits) {
-  const int least = traits.has(mesh) ? 2 : 1;
+void validate_size(const ImageSpec& spec, const Format& format) {
+  const int least = format.has(Format::mesh) ? 2 : 1;
   if (spec.width < least || spec.height < least || spec.depth < 1) {
-    throw bad_input("{0} needs at least {1}x{1} pixels, not {2}x{3}", traits.name, least,
+    throw bad_input("{0} needs at least {1}x{1} pixels, not {2}x{3}", format.name, least,
                     spec.width, spec.height);
   }
-  if (spec.depth > 1 && !traits.has(volume)) {
-    throw bad_input("{} cannot hold a volume; put {{z}} in the file name, or write {}", traits.name,
-                    one_of(format_names(volume)));
+  if (spec.depth > 1 && !format.has(Format::volume)) {
+    throw bad_input("{} cannot hold a volume; put {{z}} in the file name, or write {}", format.name,
+                    one_of(format_names(Format::volume)));
   }
   const int longest = std::max({spec.width, spec.height, spec.depth});
-  const std::string_view remedy = traits.has(mesh)
+  const std::string_view remedy = format.has(Format::mesh)
                                       ? "lower --size, or cut it up with --tiles"
                                       : "cut it up with --tiles, or choose another format";
-  if (longest > traits.max_side) {
-    throw bad_input("{} holds at most {} pixels a side, not {}; {}", traits.name, traits.max_side,
-                    longest, remedy);
+  if (longest > format.writing.max_side) {
+    throw bad_input("{} holds at most {} pixels a side, not {}; {}", format.name,
+                    format.writing.max_side, longest, remedy);
   }
-  if (static_cast<double>(spec.width) * spec.height * spec.depth > traits.max_pixels) {
+  if (static_cast<double>(spec.width) * spec.height * spec.depth > format.writing.max_pixels) {
     throw bad_input("{0} holds at most as many pixels as {1:.0f}x{1:.0f}{2}, not {3}x{4}; {5}",
-                    traits.name, std::sqrt(traits.max_pixels),
-                    spec.format == Format::glb ? " (4 GiB)" : "", spec.width, spec.height, remedy);
+                    format.name, std::sqrt(format.writing.max_pixels),
+                    format.name == "glb" ? " (4 GiB)" : "", spec.width, spec.height, remedy);
   }
-  if (spec.mip_levels > 1 && !traits.has(mips)) {
-    throw bad_input("{} cannot hold mips; put {{mip}} in the file name, or write {}", traits.name,
-                    one_of(format_names(mips)));
+  if (spec.mip_levels > 1 && !format.has(Format::mips)) {
+    throw bad_input("{} cannot hold mips; put {{mip}} in the file name, or write {}", format.name,
+                    one_of(format_names(Format::mips)));
   }
   const int levels_left = spec.mip_levels - spec.mip_level;
   if (spec.mip_level < 0 || levels_left < 1 ||
@@ -48,67 +46,41 @@ void validate_size(const ImageSpec& spec, const FormatTraits& traits) {
   }
 }
 
-void validate_samples(const ImageSpec& spec, const FormatTraits& traits) {
-  resolve_bits(spec.format, spec.type, false, spec.bits);
-  if (traits.has(mesh)) {
-    if (spec.channels != 4) throw bad_input("{} needs a height and its normal", traits.name);
+void validate_samples(const ImageSpec& spec, const Format& format) {
+  choose_encoding(format, spec.encoding.bits());
+  if (format.has(Format::mesh)) {
+    if (spec.channels != 4) throw bad_input("{} needs a height and its normal", format.name);
     return;
   }
   if (spec.channels < 1 || spec.channels > 4) {
     throw bad_input("a pixel has 1 to 4 channels, not {}", spec.channels);
   }
-  if (spec.channels == 4 && !traits.has(four_channels)) {
+  if (spec.channels == 4 && !format.has(Format::four_channels)) {
     throw bad_input(
         "{} cannot hold {}; write {}, or keep three channels with rgb(c.r, c.g, c.b) or pack",
-        traits.name, spec.type == PixelType::color ? "alpha" : "a fourth channel",
-        spec.format == Format::hdr ? "exr" : "png or tga");
+        format.name, spec.type == PixelType::color ? "alpha" : "a fourth channel",
+        format.has(Format::radiance) ? "exr" : "png or tga");
   }
   const double span = spec.high - spec.low;
-  if (!stores_floats(spec.format, spec.bits) && (!std::isfinite(span) || span == 0)) {
+  if (!spec.encoding.is_float() && (!std::isfinite(span) || span == 0)) {
     throw bad_input("the range {}..{} needs two different, finite ends", spec.low, spec.high);
   }
 }
 
 std::unique_ptr<FileSink> make_sink(const ImageSpec& spec) {
   validate(spec);
-  switch (spec.format) {
-    case Format::png:
-      return make_png_sink(spec);
-    case Format::r16:
-    case Format::raw:
-    case Format::r8:
-    case Format::r32:
-      return make_raw_sink(spec);
-    case Format::csv:
-      return make_csv_sink(spec);
-    case Format::exr:
-      return make_exr_sink(spec);
-    case Format::tga:
-    case Format::jpeg:
-    case Format::bmp:
-    case Format::hdr:
-      return make_stb_sink(spec);
-    case Format::tiff:
-      return make_tiff_sink(spec);
-    case Format::dds:
-      return make_dds_sink(spec);
-    case Format::glb:
-      return make_glb_sink(spec);
-    case Format::obj:
-      return make_obj_sink(spec);
-  }
-  throw bad_input("there is no such format");
+  return spec.format->writing.make_sink(spec);
 }
 
 }  // namespace
 
 void validate(const ImageSpec& spec) {
-  const FormatTraits& traits = traits_of(spec.format);
-  validate_size(spec, traits);
-  validate_samples(spec, traits);
-  if (spec.bottom_up && !traits.has(headerless)) {
-    throw bad_input("{} cannot be written bottom row first; write {}", traits.name,
-                    one_of(format_names(headerless)));
+  const Format& format = *spec.format;
+  validate_size(spec, format);
+  validate_samples(spec, format);
+  if (spec.bottom_up && !format.has(Format::headerless)) {
+    throw bad_input("{} cannot be written bottom row first; write {}", format.name,
+                    one_of(format_names(Format::headerless)));
   }
 }
 

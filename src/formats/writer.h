@@ -7,11 +7,9 @@
 #include "formats/format.h"
 #include "kernels/simd.h"
 #include "platform/output_file.h"
+#include "texkiln/options.h"
 
 namespace texkiln {
-
-/// Never changes a sample. Only PNG, EXR and TIFF have a choice.
-enum class Compression { fast, small };
 
 /// Where a heightmap's pixels lie when they become vertices. As on the canvas, y and v grow down.
 struct MeshPlacement {
@@ -25,7 +23,7 @@ struct MeshPlacement {
 };
 
 struct ImageSpec {
-  Format format = Format::png;
+  const Format* format = nullptr;
   PixelType type = PixelType::number;
   /// Of the blocks that arrive. A mesh takes 4, whatever `type` says: the height in world units,
   /// and then its normal as PixelType::normal defines it.
@@ -41,15 +39,15 @@ struct ImageSpec {
   int mip_levels = 1;
   int mip_level = 0;
 
-  int bits = 8;  ///< From resolve_bits.
+  Encoding encoding;  ///< One of the format's.
   /// The values that integers store as 0 and as their largest. They apply to numbers and data;
   /// colours and normals have fixed encodings.
   double low = 0;
   double high = 1;
 
-  Compression compression = Compression::fast;
-  bool green_down = false;   ///< Negates the y of a normal. Other types and meshes are unchanged.
-  bool dither = false;       ///< For integer samples.
+  /// As the storage flags ask; a writer reads those that concern it, such as `dither`. The fields
+  /// above are what `format`, `bits` and `range` came to for this file.
+  FileOptions options;
   bool bottom_up = false;    ///< Each slice's last row first; only for headerless formats.
   bool grey_as_rgb = false;  ///< Stores one channel three times.
   Simd simd = Simd::scalar;

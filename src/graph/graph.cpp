@@ -67,8 +67,8 @@ class Builder {
       const std::string& name = definition->name;
       const bool is_value = definition->kind == Definition::Kind::value ||
                             definition->kind == Definition::Kind::param;
-      // A preview reads `sea_level`.
-      if (!is_value || names_.is_read(*definition) || name == "sea_level") continue;
+      // A preview reads the sea level.
+      if (!is_value || names_.is_read(*definition) || name == role::kSeaLevel.name) continue;
       if (const Definition* hidden = names_.shadowed_by(*definition)) {
         const bool is_param = hidden->kind == Definition::Kind::param;
         warn(definition->name_span,
@@ -260,9 +260,8 @@ class Builder {
     }
     const PixelType type = value.type->pixel;
     std::string name = definition.name;
-    if (name.empty()) name = type == PixelType::number ? "height" : name_of(type);
-    Graph::Output output{name, &value, span,
-                         type == PixelType::number && name == "height" ? -1. : 0};
+    if (name.empty()) name = role::of_type(type).name;
+    Graph::Output output{name, &value, span, role::kHeight.is_played_by(name, type) ? -1. : 0};
 
     if (const Definition& owner = owner_of_range(definition); owner.range != nullptr) {
       const Expr& range = expander_.expand(*owner.range, *owner.module);

@@ -10,6 +10,7 @@
 #include "graph/canvas.h"
 #include "graph/image_files.h"
 #include "graph/node.h"
+#include "graph/role.h"
 #include "graph/syntax.h"
 
 namespace texkiln {
@@ -22,6 +23,10 @@ struct Graph {
     /// What integer formats span: the declared range, or the default for the name and type.
     double low = 0;
     double high = 1;
+
+    [[nodiscard]] bool plays(const Role& role) const {
+      return role.is_played_by(name, value->type->pixel);
+    }
   };
   struct Param {
     std::string name;
@@ -47,7 +52,8 @@ struct Graph {
   std::vector<NamedValue> values;  ///< Each after those that it depends on.
   std::vector<Check> assertions;
   std::vector<std::string> warnings;
-  std::deque<Expr> expressions;  ///< Owns what the rest point to.
+  std::vector<std::string> notes;  ///< Ready to show, as the warnings are.
+  std::deque<Expr> expressions;    ///< Owns what the rest point to.
 };
 
 /// What the user chose from outside the preset, as typed.

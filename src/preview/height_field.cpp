@@ -102,14 +102,13 @@ float HeightField::sky_share(int x, int y) const {
 
 HeightField height_field(const Subject& subject, double usual_slope) {
   HeightField field{Plane(subject.width(), subject.height()), 0, subject.wraps_x, subject.wraps_y};
-  const Map* map = subject.find("height");
+  const Map* map = subject.find(role::kHeight);
   if (map == nullptr) return field;
 
   const std::vector<float>& samples = map->image.samples;
   const auto [least, greatest] = std::minmax_element(samples.begin(), samples.end());
   field.lowest = *least;
-  field.scale =
-      choose_scale(*map, subject.find("normal", PixelType::normal), subject.x.pitch(), usual_slope);
+  field.scale = choose_scale(*map, subject.find(role::kNormal), subject.x.pitch(), usual_slope);
   if (*greatest > *least)
     field.scale = std::min(field.scale, kTallest / (*greatest - field.lowest));
   field.top = field.from_map_units(*greatest);

@@ -16,13 +16,13 @@ class Material {
  public:
   explicit Material(const Subject& subject)
       : field(height_field(subject, kUsualSlope)),
-        albedo_(subject.find("albedo", PixelType::color)),
-        normal_(subject.find("normal", PixelType::normal)),
-        roughness_(subject.find("roughness")),
-        metallic_(subject.find("metallic")),
-        occlusion_(subject.find("ao")) {
-    if (albedo_ == nullptr) albedo_ = subject.find("color", PixelType::color);
-    if (albedo_ == nullptr) albedo_ = subject.find("albedo");
+        albedo_(subject.find(role::kAlbedo)),
+        normal_(subject.find(role::kNormal)),
+        roughness_(subject.find(role::kRoughness)),
+        metallic_(subject.find(role::kMetallic)),
+        occlusion_(subject.find(role::kOcclusion)) {
+    if (albedo_ == nullptr) albedo_ = subject.find(role::kColor);
+    if (albedo_ == nullptr) albedo_ = subject.find(role::kGreyAlbedo);
   }
 
   /// At a position in pixels.

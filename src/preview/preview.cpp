@@ -10,10 +10,9 @@ namespace {
 constexpr int kSlicesShown = 4;
 constexpr std::size_t kMaxCurves = 64;
 
-bool has_number(const Outputs& outputs, std::string_view name) {
-  return std::any_of(outputs.begin(), outputs.end(), [&](const Graph::Output& output) {
-    return output.name == name && output.value->type == kNumber;
-  });
+bool has_output(const Outputs& outputs, const Role& role) {
+  return std::any_of(outputs.begin(), outputs.end(),
+                     [&](const Graph::Output& output) { return output.plays(role); });
 }
 
 Outputs chosen_outputs(const Graph& graph, const Request& request) {
@@ -28,8 +27,8 @@ Outputs chosen_outputs(const Graph& graph, const Request& request) {
 View natural_view(const Graph& graph, const Request& request) {
   const Outputs outputs = chosen_outputs(graph, request);
   if (graph.canvas.depth > 1) return View::flat;
-  if (has_number(outputs, "roughness") && outputs.size() > 1) return View::material;
-  return has_number(outputs, "height") ? View::relief : View::flat;
+  if (has_output(outputs, role::kRoughness) && outputs.size() > 1) return View::material;
+  return has_output(outputs, role::kHeight) ? View::relief : View::flat;
 }
 
 /// What `view` draws, and nothing else.
@@ -37,24 +36,26 @@ Outputs outputs_for(View view, const Graph& graph, const Request& request) {
   Outputs outputs = chosen_outputs(graph, request);
   if (view == View::flat || view == View::curve) return outputs;
 
-  std::vector<std::string_view> names{"height", "albedo", "normal", "ao"};
-  if (view != View::relief) names.insert(names.end(), {"color", "roughness", "metallic"});
+  std::vector<Role> roles{role::kHeight, role::kAlbedo, role::kNormal, role::kOcclusion};
+  if (view != View::relief)
+    roles.insert(roles.end(), {role::kColor, role::kRoughness, role::kMetallic});
   const auto is_unused = [&](const Graph::Output& output) {
-    return std::count(names.begin(), names.end(), output.name) == 0;
+    return std::ranges::count(roles, output.name, &Role::name) == 0;
   };
   // Failing the usual names, the first output is taken for what its type suggests.
-  if (view == View::relief ? !has_number(outputs, "height")
+  if (view == View::relief ? !has_output(outputs, role::kHeight)
                            : std::all_of(outputs.begin(), outputs.end(), is_unused)) {
     const PixelType type = outputs[0].value->type->pixel;
     if (type == PixelType::data || (view == View::relief && type != PixelType::number)) {
       throw bad_input("this view has no use for `{}`, which is {}; try --view flat, or --out NAME",
                       outputs[0].name, describe(*outputs[0].value));
     }
-    outputs[0].name = type == PixelType::number ? "height" : name_of(type);
+    outputs[0].name = role::of_type(type).name;
   }
   std::erase_if(outputs, is_unused);
   for (const Graph::NamedValue& value : graph.values) {
-    if (view == View::relief && value.name == "sea_level" && value.value->type == kNumber) {
+    if (view == View::relief && value.name == role::kSeaLevel.name &&
+        value.value->type == kNumber) {
       outputs.push_back({value.name, value.value, value.span});
     }
   }

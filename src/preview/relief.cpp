@@ -51,11 +51,11 @@ Vec3 through_water(Vec3 bed, float depth) {
 }  // namespace
 
 Image draw_relief(const Subject& subject, int threads) {
-  const Map& height = *subject.find("height");
-  const Map* albedo = subject.find("albedo", PixelType::color);
-  const Map* normals = subject.find("normal", PixelType::normal);
-  const Map* occlusion = subject.find("ao");
-  const Map* sea = subject.find("sea_level");
+  const Map& height = *subject.find(role::kHeight);
+  const Map* albedo = subject.find(role::kAlbedo);
+  const Map* normals = subject.find(role::kNormal);
+  const Map* occlusion = subject.find(role::kOcclusion);
+  const Map* sea = subject.find(role::kSeaLevel);
 
   const HeightField ground = height_field(subject, kUsualTerrainSlope);
   const bool ranged = height.has_own_range();

@@ -32,10 +32,10 @@ struct Subject {
   [[nodiscard]] int width() const { return maps[0].image.width; }
   [[nodiscard]] int height() const { return maps[0].image.height; }
 
-  /// The map of that name, or null if there is none or it is of another type.
-  [[nodiscard]] const Map* find(std::string_view name, PixelType type = PixelType::number) const {
+  /// Null if no map plays it.
+  [[nodiscard]] const Map* find(const Role& role) const {
     for (const Map& map : maps) {
-      if (map.name == name && map.image.type == type) return &map;
+      if (role.is_played_by(map.name, map.image.type)) return &map;
     }
     return nullptr;
   }

@@ -61,8 +61,9 @@ CaseResult case_of(std::string name, const Error& error) {
   return result;
 }
 
-std::string json_report(std::span<const CaseResult> cases) {
-  Json report = {{"passed", count_failures(cases) == 0}, {"cases", Json::array()}};
+std::string json_report(std::span<const CaseResult> cases, const std::vector<std::string>& notes) {
+  Json report = {
+      {"passed", count_failures(cases) == 0}, {"cases", Json::array()}, {"notes", notes}};
   for (const CaseResult& one : cases) {
     report["cases"].push_back({{"name", one.name},
                                {"passed", one.failure.empty()},

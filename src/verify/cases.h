@@ -25,7 +25,8 @@ CaseResult case_of(std::string name, const Comparison& comparison);
 /// Its failure is "assertion", "nan" for a pixel that is not finite, or "error".
 CaseResult case_of(std::string name, const Error& error);
 
-std::string json_report(std::span<const CaseResult> cases);
+std::string json_report(std::span<const CaseResult> cases,
+                        const std::vector<std::string>& notes = {});
 std::string junit_report(std::string_view suite, std::span<const CaseResult> cases);
 
 }  // namespace texkiln

@@ -20,7 +20,7 @@ class Candidate {
   explicit Candidate(const PlannedFile& planned) : planned_(planned) {
     const fs::path folder = temporary_folder();
     // The readers know some formats only by their extension.
-    int error = file_.open(folder, 0600, extension_of(planned.spec.format));
+    int error = file_.open(folder, 0600, planned.spec.format->extension);
     if (error == 0) error = file_.close();
     if (error != 0) {
       throw resource_error("cannot bake into `{}`: {}; set TMPDIR to another folder",
@@ -32,7 +32,8 @@ class Candidate {
 
   [[nodiscard]] CaseResult compare(const GoldenJob& job) const {
     const ImageSpec& spec = planned_.spec;
-    const RawShape shape{spec.width, spec.height, spec.depth, Packer(spec).channels(), spec.bits};
+    const RawShape shape{spec.width, spec.height, spec.depth, Packer(spec).channels(),
+                         spec.encoding.bits()};
     CompareOptions options{job.tolerance};
     if (!job.diff_folder.empty()) options.heat_map = heat_map_path(job.diff_folder, planned_.path);
     const std::string name = planned_.path.filename();
@@ -63,11 +64,11 @@ std::string golden_pattern(const fs::path& folder) {
 }
 
 std::vector<fs::path> golden_paths(Source& source, const GoldenJob& job) {
-  const FilePlan plan(source, job.files, job.run, job.conventions);
-  const Format format = plan.outputs()[0].spec.format;
-  if (traits_of(format).has(FormatTraits::mesh)) {
+  const FilePlan plan(source, job);
+  const Format& format = *plan.outputs()[0].spec.format;
+  if (format.has(Format::mesh)) {
     throw bad_input("--golden compares images, and {} is a mesh; check its height, or use --lock",
-                    name_of(format));
+                    format.name);
   }
   return planned_paths(plan);
 }
@@ -79,10 +80,10 @@ fs::path heat_map_path(const fs::path& diff_folder, const fs::path& golden) {
 std::vector<std::string> check_golden(Source& source, const GoldenJob& job,
                                       std::vector<CaseResult>& cases) {
   std::vector<std::string> warnings;
-  const FilePlan plan(source, job.files, job.run, job.conventions);
+  const FilePlan plan(source, job);
   for (const std::uint64_t seed : plan.seeds()) {
-    FileOptions files = job.files;
-    if (files.seeds) files.seeds = {seed, seed};
+    GoldenJob one_seed = job;
+    if (job.files.seeds) one_seed.files.seeds = {seed, seed};
     std::deque<Candidate> candidates;
     const Destination destination{
         .divert = [&](const PlannedFile& file) { return candidates.emplace_back(file).path(); },
@@ -93,7 +94,7 @@ std::vector<std::string> check_golden(Source& source, const GoldenJob& job,
               }
             }};
     try {
-      const Report report = bake_files(source, files, job.run, job.conventions, destination);
+      const Report report = bake_files(source, one_seed, destination);
       warnings.insert(warnings.end(), report.warnings.begin(), report.warnings.end());
     } catch (const Error& error) {
       CaseResult result = case_of(fmt::format("{} at seed {}", source.name(), seed), error);
@@ -106,8 +107,7 @@ std::vector<std::string> check_golden(Source& source, const GoldenJob& job,
 
 std::vector<std::string> update_golden(Source& source, const GoldenJob& job,
                                        std::vector<CaseResult>& cases) {
-  const Report report =
-      bake_files(source, job.files, job.run, job.conventions, {.all_at_once = true});
+  const Report report = bake_files(source, job, {.all_at_once = true});
   for (const FileReport& file : report.files) {
     cases.push_back({.name = file.path.filename(), .message = "written"});
   }

@@ -13,10 +13,8 @@
 
 namespace texkiln {
 
-struct GoldenJob {
-  FileOptions files;  ///< Its path is that of golden_pattern.
-  RunOptions run;
-  Conventions conventions;
+/// Its path is that of golden_pattern.
+struct GoldenJob : ExportJob {
   double tolerance = 0;
   std::filesystem::path diff_folder;  ///< For heat maps; empty for none.
 };

@@ -180,7 +180,8 @@ TEST_CASE("a preview has the same rivers as a full bake") {
 TEST_CASE("an image comes back exactly at its own size, and holds or repeats past it") {
   const TempFolder folder;
   const Image original = bake("white()", {{"size", "37x21"}});
-  write_image(original, {.format = Format::exr, .bits = 32}, folder / "a.exr", {});
+  write_image(original, {.format = &format_from_name("exr"), .encoding = kFloat}, folder / "a.exr",
+              {});
   const std::string path = folder / "a.exr";
   for (const char* filter : {"linear", "cubic", "nearest"}) {
     for (const char* grid : {"center", "vertex"}) {

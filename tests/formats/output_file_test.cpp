@@ -174,13 +174,13 @@ TEST_CASE("a signal's handler can remove every temporary file") {
 }
 
 TEST_CASE("every format survives a failed write, and goes to standard output unchanged") {
-  const Format format = format_from_name(GENERATE(from_range(format_names())));
-  const bool mesh = traits_of(format).has(FormatTraits::mesh);
+  const Format& format = format_from_name(GENERATE(from_range(format_names())));
+  const bool mesh = format.has(Format::mesh);
   ImageSpec spec =
-      spec_of(format, traits_of(format).default_bits, mesh ? 4 : 3, mesh ? 30 : 300, 100);
+      spec_of(format.name, format.writing.encodings[0].bits(), mesh ? 4 : 3, mesh ? 30 : 300, 100);
   const bool variant = GENERATE(false, true);
-  spec.compression = variant ? Compression::small : Compression::fast;
-  spec.bottom_up = variant && traits_of(format).has(FormatTraits::headerless);
+  spec.options.compress_small = variant;
+  spec.bottom_up = variant && format.has(Format::headerless);
   CAPTURE(name_of(format), variant);
   const TempFolder folder;
   const Picture picture(spec, white_noise);

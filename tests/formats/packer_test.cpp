@@ -35,7 +35,7 @@ Picture::Packed pack_row(ImageSpec spec, const std::vector<float>& values) {
 /// Tries the floats around every tie, from below the range to above it, and some extremes.
 void check_formula(const ImageSpec& spec, const std::function<double(double)>& to_unit,
                    const std::function<double(double)>& from_unit) {
-  const int max = (1 << spec.bits) - 1;
+  const int max = (1 << spec.encoding.bits()) - 1;
   std::vector<float> values = {0, -0.0F, 1e-45F, -1e-45F, 3e38F, -3e38F, 1e10F, -1e10F, 2, 3};
   for (int level = -2; level <= max + 2; ++level) {
     const auto tie = static_cast<float>(from_unit((level + 0.5) / max));
@@ -54,13 +54,13 @@ void check_formula(const ImageSpec& spec, const std::function<double(double)>& t
                     static_cast<int>(std::clamp<double>(level, 0, max)));
   }
   const Picture::Packed packed = pack_row(spec, values);
-  CHECK(same(levels_in(packed.bytes, spec.bits), expected));
+  CHECK(same(levels_in(packed.bytes, spec.encoding.bits()), expected));
   CHECK(packed.clipped == clipped);
 }
 
 TEST_CASE("integers equal their formulas in double") {
   const int bits = GENERATE(8, 16);
-  ImageSpec spec = spec_of(Format::raw, bits, 1, 0, 1);
+  ImageSpec spec = spec_of("raw", bits, 1, 0, 1);
   for (const auto& [low, high] :
        {std::pair{0.0, 1.0}, {-1, 1}, {0, 900}, {-0.3, 0.77}, {5, 1}, {0, 510}, {1000, 1001}}) {
     CAPTURE(bits, low, high);
@@ -84,12 +84,11 @@ TEST_CASE("channels keep their meaning") {
     spec.width = spec.height = 1;
     return Picture(spec, [&](int, int, int c) { return values[c]; }).pack(spec).bytes;
   };
-  const auto png = [](int channels) { return spec_of(Format::png, 8, channels, 1, 1); };
+  const auto png = [](int channels) { return spec_of("png", 8, channels, 1, 1); };
   CHECK(pixel(png(4), PixelType::color, {0.5, 0, 1, 0.5}) == Octets{188, 0, 255, 128});
   CHECK(pixel(png(2), PixelType::data, {0.2, 0.4}) == Octets{51, 102, 0});
-  CHECK(pixel(spec_of(Format::raw, 8, 2, 1, 1), PixelType::data, {0.2, 0.4}) == Octets{51, 102});
-  CHECK(pixel(spec_of(Format::dds, 8, 3, 1, 1), PixelType::data, {0, 0.2, 0}) ==
-        Octets{0, 51, 0, 255});
+  CHECK(pixel(spec_of("raw", 8, 2, 1, 1), PixelType::data, {0.2, 0.4}) == Octets{51, 102});
+  CHECK(pixel(spec_of("dds", 8, 3, 1, 1), PixelType::data, {0, 0.2, 0}) == Octets{0, 51, 0, 255});
 
   ImageSpec grey = png(1);
   grey.grey_as_rgb = true;
@@ -97,12 +96,12 @@ TEST_CASE("channels keep their meaning") {
 
   ImageSpec normal = png(3);
   CHECK(pixel(normal, PixelType::normal, {0.6, 0.6, 0.6}) == Octets{204, 204, 204});
-  normal.green_down = true;
+  normal.options.green_down = true;
   CHECK(pixel(normal, PixelType::normal, {0.6, 0.6, 0.6}) == Octets{204, 51, 204});
   CHECK(pixel(normal, PixelType::normal, {0, 0, 1}) == Octets{128, 128, 255});
   CHECK(pixel(normal, PixelType::data, {0.2, 0.2, 0.2}) == Octets{51, 51, 51});
-  normal.format = Format::exr;
-  normal.bits = 32;
+  normal.format = &format_from_name("exr");
+  normal.encoding = kFloat;
   CHECK(values_in<float>(pixel(normal, PixelType::normal, {-0.5, 0.25, 7})) ==
         std::vector<float>{-0.5F, -0.25F, 7});
 }
@@ -119,28 +118,28 @@ TEST_CASE("halves round as Imath's do, and overflow is clipped") {
   std::ranges::transform(values, expected.begin(), [](float v) { return half(v).bits(); });
   values.insert(values.end(), {65520, -3e38F});
   expected.insert(expected.end(), {0x7BFF, 0xFBFF});
-  const Picture::Packed packed = pack_row(spec_of(Format::exr, 16, 1, 0, 1), values);
+  const Picture::Packed packed = pack_row(spec_of("exr", 16, 1, 0, 1), values);
   CHECK(same(levels_in(packed.bytes, 16), expected));
   CHECK(packed.clipped == 2);
 }
 
 TEST_CASE("only HDR clips floats") {
   const std::vector<float> values = {-1e-3F, 0, 5, 3e38F};
-  const Picture::Packed hdr = pack_row(spec_of(Format::hdr, 32, 1, 0, 1), values);
+  const Picture::Packed hdr = pack_row(spec_of("hdr", 32, 1, 0, 1), values);
   CHECK(values_in<float>(hdr.bytes) == std::vector<float>{0, 0, 5, 0x1.fep126F});
   CHECK(hdr.clipped == 2);
-  const Picture::Packed raw = pack_row(spec_of(Format::r32, 32, 1, 0, 1), values);
+  const Picture::Packed raw = pack_row(spec_of("r32", 32, 1, 0, 1), values);
   CHECK(values_in<float>(raw.bytes) == values);
   CHECK(raw.clipped == 0);
 }
 
 TEST_CASE("dither is unbiased and keeps exact levels") {
-  ImageSpec spec = spec_of(Format::raw, GENERATE(8, 16), 3, 256, 256);
+  ImageSpec spec = spec_of("raw", GENERATE(8, 16), 3, 256, 256);
   spec.type = GENERATE(PixelType::data, PixelType::color);
-  spec.dither = true;
+  spec.options.dither = true;
   spec.low = 100;
   spec.high = 1000;
-  const double max = (1 << spec.bits) - 1;
+  const double max = (1 << spec.encoding.bits()) - 1;
   const auto dithered = [&](const std::function<double(int, int)>& level) {
     const Picture::Packed packed =
         Picture(spec, [&](int x, int y, int) {
@@ -148,10 +147,10 @@ TEST_CASE("dither is unbiased and keeps exact levels") {
           return spec.type == PixelType::color ? linear(t) : 100 + 900 * t;
         }).pack(spec);
     CHECK(packed.clipped == 0);
-    return levels_in(packed.bytes, spec.bits);
+    return levels_in(packed.bytes, spec.encoding.bits());
   };
 
-  const auto exact = [&](int x, int y) { return (y * 256 + x) % (1 << spec.bits); };
+  const auto exact = [&](int x, int y) { return (y * 256 + x) % (1 << spec.encoding.bits()); };
   std::vector<int> expected;
   for (int i = 0; i < 256 * 256; ++i) expected.insert(expected.end(), 3, exact(i, 0));
   CHECK(same(dithered(exact), expected));
@@ -160,7 +159,7 @@ TEST_CASE("dither is unbiased and keeps exact levels") {
     const std::vector<int> levels = dithered([&](int, int) { return level; });
     const double sum = std::accumulate(levels.begin(), levels.end(), 0.0);
     CHECK(sum / static_cast<double>(levels.size()) ==
-          Approx(level).epsilon(0).margin(spec.bits == 8 ? 0.001 : 0.01));
+          Approx(level).epsilon(0).margin(spec.encoding.bits() == 8 ? 0.001 : 0.01));
     CHECK(std::ranges::max(levels) - std::ranges::min(levels) == 1);
   }
   // Within half a level of the range is not clipped, wherever dither pushes it.
@@ -192,10 +191,10 @@ TEST_CASE("dither follows the place on the canvas, and repeats where that wraps"
 }
 
 TEST_CASE("samples and clip counts depend on neither tiling nor target") {
-  const auto [format, bits] = GENERATE(table<Format, int>(
-      {{Format::raw, 8}, {Format::raw, 16}, {Format::exr, 16}, {Format::r32, 32}}));
+  const auto [format, bits] =
+      GENERATE(table<const char*, int>({{"raw", 8}, {"raw", 16}, {"exr", 16}, {"r32", 32}}));
   ImageSpec spec = spec_of(format, bits, GENERATE(1, 2, 3, 4), 531, 19);
-  spec.dither = GENERATE(false, true);
+  spec.options.dither = GENERATE(false, true);
   if (spec.channels > 2) spec.type = PixelType::color;
   const Picture picture(spec, [](int x, int y, int c) { return 1.2 * white_noise(x, y, c) - 0.1; });
   const Picture::Packed whole = picture.pack(spec);

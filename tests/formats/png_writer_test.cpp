@@ -165,7 +165,7 @@ std::size_t size_with_libpng(const ImageSpec& spec, const Octets& samples) {
     *static_cast<std::size_t*>(png_get_io_ptr(from)) += bytes;
   };
   png_set_write_fn(png, &size, count, nullptr);
-  png_set_IHDR(png, info, spec.width, spec.height, spec.bits,
+  png_set_IHDR(png, info, spec.width, spec.height, spec.encoding.bits(),
                spec.channels == 1 ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_RGB, 0, 0, 0);
   png_write_info(png, info);
   png_set_swap(png);
@@ -182,7 +182,7 @@ std::size_t check_png(const ImageSpec& spec, const Picture& picture, const TempF
   const Decoded decoded = read_with_libpng(folder / "picture");
   const int channels = spec.channels == 2 ? 3 : spec.channels;
   CHECK(std::ranges::equal(decoded.width_height_bits_channels,
-                           std::array{spec.width, spec.height, spec.bits, channels}));
+                           std::array{spec.width, spec.height, spec.encoding.bits(), channels}));
   CHECK(same(decoded.samples, picture.pack(spec).bytes));
   return size;
 }
@@ -208,9 +208,10 @@ TEST_CASE("libpng and pngcheck read every kind of PNG, and all targets write the
   const TempFolder folder;
   const auto [width, height] =
       GENERATE(table<int, int>({{1, 1}, {1, 70}, {67, 33}, {9001, 3}, {1500, 40}}));
-  ImageSpec spec = spec_of(Format::png, GENERATE(8, 16), GENERATE(1, 2, 3, 4), width, height);
-  spec.compression = GENERATE(Compression::fast, Compression::small);
-  CAPTURE(spec.width, spec.height, spec.bits, spec.channels, spec.compression);
+  ImageSpec spec = spec_of("png", GENERATE(8, 16), GENERATE(1, 2, 3, 4), width, height);
+  spec.options.compress_small = GENERATE(false, true);
+  CAPTURE(spec.width, spec.height, spec.encoding.bits(), spec.channels,
+          spec.options.compress_small);
   const Picture picture(spec, [](int x, int y, int c) {
     return y % 32 > 29 ? white_noise(x, y, c) : lopsided_ramp(x, y, c);
   });
@@ -225,7 +226,7 @@ TEST_CASE("libpng and pngcheck read every kind of PNG, and all targets write the
 
 TEST_CASE("a ramp keeps all 65,536 levels") {
   const TempFolder folder;
-  ImageSpec spec = spec_of(Format::png, 16, 1, 512, 128);
+  ImageSpec spec = spec_of("png", 16, 1, 512, 128);
   spec.low = -1;
   Picture(spec, [](int x, int y, int) { return (y * 512 + x) / 32767.5 - 1; }).save(spec, folder);
   const auto levels = values_in<std::uint16_t>(read_with_libpng(folder / "picture").samples);
@@ -236,7 +237,7 @@ TEST_CASE("a ramp keeps all 65,536 levels") {
 
 TEST_CASE("only colour has a colour chunk, and nothing has any other") {
   const TempFolder folder;
-  ImageSpec spec = spec_of(Format::png, 8, 3, 5, 5);
+  ImageSpec spec = spec_of("png", 8, 3, 5, 5);
   spec.type = GENERATE(PixelType::color, PixelType::normal, PixelType::data);
   const std::string bytes = Picture(spec, lopsided_ramp).save(spec, folder);
   std::string chunks;
@@ -269,7 +270,7 @@ TEST_CASE("small is no larger than libpng's default, and fast comes near it") {
   const TempFolder folder;
   for (const Kind& kind : kinds) {
     for (const int width : {16, 150, 2100}) {
-      ImageSpec spec = spec_of(Format::png, kind.bits, kind.channels, width, std::min(width, 530));
+      ImageSpec spec = spec_of("png", kind.bits, kind.channels, width, std::min(width, 530));
       CAPTURE(kind.name, width);
       const Picture picture(spec, kind.value);
       const Octets samples = picture.pack(spec).bytes;
@@ -280,7 +281,7 @@ TEST_CASE("small is no larger than libpng's default, and fast comes near it") {
                            ? 1.1 * static_cast<double>(usual)
                            : kind.fast_share * static_cast<double>(samples.size())));
       }
-      spec.compression = Compression::small;
+      spec.options.compress_small = true;
       CHECK(check_png(spec, picture, folder) <= usual);
     }
   }

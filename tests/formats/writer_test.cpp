@@ -20,46 +20,48 @@ namespace {
 
 TEST_CASE("formats and bits are found from what people type") {
   for (const std::string& name : format_names()) {
-    const Format format = format_from_name(name);
-    CHECK(name_of(format) == name);
-    CHECK(format_from_path("a.b/c" + std::string(extension_of(format))) == format);
+    const Format& format = format_from_name(name);
+    CHECK(format.name == name);
+    CHECK(&format_from_path("a.b/c" + std::string(format.extension)) == &format);
   }
-  CHECK(format_from_path("A.JPEG") == Format::jpeg);
-  CHECK(format_from_name("Tif") == Format::tiff);
+  CHECK(format_from_path("A.JPEG").name == "jpeg");
+  CHECK(format_from_name("Tif").name == "tiff");
   CHECK_THAT(error_from([] { format_from_path("a.pgn"); }), has("did you mean `png`"));
   CHECK_THAT(error_from([] { format_from_path("a.png/b"); }), has("no extension"));
   CHECK_THAT(error_from([] { format_from_name("webp"); }), has("no format `webp`"));
 
-  CHECK(resolve_bits(Format::png, PixelType::number, true, {}) == 16);
-  CHECK(resolve_bits(Format::png, PixelType::number, false, {}) == 8);
-  CHECK(resolve_bits(Format::png, PixelType::color, true, {}) == 8);
-  CHECK(resolve_bits(Format::raw, PixelType::data, false, {}) == 16);
-  CHECK(resolve_bits(Format::exr, PixelType::color, false, {}) == 32);
-  CHECK_THAT(error_from([] { resolve_bits(Format::png, PixelType::number, true, 32); }),
-             has("8 or 16") && has("exr"));
-  CHECK_THAT(error_from([] { resolve_bits(Format::r8, PixelType::number, true, 0); }),
-             has("not 0"));
-  CHECK(stores_floats(Format::exr, 16));
-  CHECK_FALSE(stores_floats(Format::tiff, 16));
+  const auto encoding = [](const char* format, std::optional<int> bits, bool is_height) {
+    return choose_encoding(format_from_name(format), bits, is_height);
+  };
+  CHECK(encoding("png", {}, true) == kUint16);
+  CHECK(encoding("png", {}, false) == kUint8);
+  CHECK(encoding("raw", {}, false) == kUint16);
+  CHECK(encoding("exr", {}, true) == kFloat);
+  CHECK_THAT(error_from([&] { encoding("png", 32, true); }), has("8 or 16") && has("exr"));
+  CHECK_THAT(error_from([&] { encoding("r8", 0, true); }), has("not 0"));
+  CHECK(encoding("exr", 16, false) == kHalf);
+  CHECK(encoding("tiff", 16, false) == kUint16);
 }
 
 TEST_CASE("what a format cannot hold is refused") {
   const auto refusal = [](const ImageSpec& spec) { return error_from([&] { validate(spec); }); };
-  CHECK_THAT(refusal({Format::jpeg, PixelType::color, 4, 9, 9}), has("alpha") && has("png"));
-  CHECK_THAT(refusal(spec_of(Format::hdr, 32, 4, 9, 9)), has("fourth channel"));
-  CHECK_THAT(refusal(spec_of(Format::tga, 8, 1, 65536, 1)), has("65535"));
-  CHECK_THAT(refusal(spec_of(Format::bmp, 8, 4, 23171, 23171)), has("23170x23170"));
-  CHECK_THAT(refusal(spec_of(Format::glb, 32, 4, 8758, 8758)), has("4 GiB"));
-  CHECK_THAT(refusal(spec_of(Format::obj, 32, 4, 9, 1)), has("2x2"));
-  CHECK_THAT(refusal({.width = 9, .height = 9, .depth = 2}), has("{z}"));
-  CHECK_THAT(refusal({.width = 9, .height = 9, .mip_levels = 2}), has("{mip}"));
-  CHECK_THAT(refusal({.width = 9, .height = 9, .low = 1}), has("1..1"));
-  CHECK_THAT(refusal({.width = 9, .height = 9, .bottom_up = true}), has("raw"));
+  const Format* png = &format_from_name("png");
+  CHECK_THAT(refusal({&format_from_name("jpeg"), PixelType::color, 4, 9, 9}),
+             has("alpha") && has("png"));
+  CHECK_THAT(refusal(spec_of("hdr", 32, 4, 9, 9)), has("fourth channel"));
+  CHECK_THAT(refusal(spec_of("tga", 8, 1, 65536, 1)), has("65535"));
+  CHECK_THAT(refusal(spec_of("bmp", 8, 4, 23171, 23171)), has("23170x23170"));
+  CHECK_THAT(refusal(spec_of("glb", 32, 4, 8758, 8758)), has("4 GiB"));
+  CHECK_THAT(refusal(spec_of("obj", 32, 4, 9, 1)), has("2x2"));
+  CHECK_THAT(refusal({.format = png, .width = 9, .height = 9, .depth = 2}), has("{z}"));
+  CHECK_THAT(refusal({.format = png, .width = 9, .height = 9, .mip_levels = 2}), has("{mip}"));
+  CHECK_THAT(refusal({.format = png, .width = 9, .height = 9, .low = 1}), has("1..1"));
+  CHECK_THAT(refusal({.format = png, .width = 9, .height = 9, .bottom_up = true}), has("raw"));
 }
 
 TEST_CASE("raw and CSV files are laid out as promised") {
   const TempFolder folder;
-  ImageSpec spec = spec_of(Format::r16, 16, 1, 2, 2);
+  ImageSpec spec = spec_of("r16", 16, 1, 2, 2);
   spec.depth = 2;
   spec.high = 65535;
   const Picture letters(spec, [](int x, int y, int) { return 'A' + y + 256 * ('a' + x); });
@@ -67,14 +69,14 @@ TEST_CASE("raw and CSV files are laid out as promised") {
   spec.bottom_up = true;
   CHECK(letters.save(spec, folder) == "BaBbAaAbDaDbCaCb");
 
-  spec = spec_of(Format::r32, 32, 1, 1, 100);
+  spec = spec_of("r32", 32, 1, 1, 100);
   spec.bottom_up = true;
   const auto rows =
       values_in<float>(Picture(spec, [](int, int y, int) { return y; }).save(spec, folder));
   CHECK(rows.size() == 100);
   CHECK(std::ranges::adjacent_find(rows, std::less_equal()) == rows.end());
 
-  spec = spec_of(Format::csv, 32, 2, 2, 2);
+  spec = spec_of("csv", 32, 2, 2, 2);
   const std::array<double, 8> values = {-0.0,           0.1, 1, -2.5, 1e10, -1.17549435e-38,
                                         -1.23456789e-4, 7};
   CHECK(Picture(spec, [&](int x, int y, int c) {
@@ -85,15 +87,15 @@ TEST_CASE("raw and CSV files are laid out as promised") {
 TEST_CASE("OpenEXR reads EXR files back exactly") {
   const TempFolder folder;
   const auto [width, height] = GENERATE(table<int, int>({{1, 1}, {37, 70}, {1030, 65}}));
-  ImageSpec spec = spec_of(Format::exr, GENERATE(16, 32), GENERATE(1, 3, 4), width, height);
-  spec.compression = GENERATE(Compression::fast, Compression::small);
-  CAPTURE(spec.width, spec.bits, spec.channels, spec.compression);
+  ImageSpec spec = spec_of("exr", GENERATE(16, 32), GENERATE(1, 3, 4), width, height);
+  spec.options.compress_small = GENERATE(false, true);
+  CAPTURE(spec.width, spec.encoding.bits(), spec.channels, spec.options.compress_small);
   const Picture picture(spec, [](int x, int y, int c) {
     return y < 32 ? lopsided_ramp(x, y, c) : 1000 * white_noise(x, y, c) - 500;
   });
   const std::size_t size = picture.save(spec, folder).size();
   const Octets expected = picture.pack(spec).bytes;
-  if (spec.width > 1) CHECK((size < expected.size()) == (spec.compression == Compression::small));
+  if (spec.width > 1) CHECK((size < expected.size()) == (spec.options.compress_small));
 
   Imf::InputFile file((folder / "picture").c_str());
   REQUIRE(file.header().dataWindow() == Imath::Box2i({0, 0}, {spec.width - 1, spec.height - 1}));
@@ -101,13 +103,13 @@ TEST_CASE("OpenEXR reads EXR files back exactly") {
   CHECK(file.isComplete());
   Octets samples(expected.size());
   Imf::FrameBuffer frame;
-  const std::size_t pixel_bytes = spec.channels * spec.bits / 8;
+  const std::size_t pixel_bytes = spec.channels * spec.encoding.bits() / 8;
   for (int c = 0; c < spec.channels; ++c) {
     const std::string name(1, spec.channels == 1 ? 'Y' : "RGBA"[c]);
-    const Imf::PixelType type = spec.bits == 16 ? Imf::HALF : Imf::FLOAT;
+    const Imf::PixelType type = spec.encoding.bits() == 16 ? Imf::HALF : Imf::FLOAT;
     CHECK(file.header().channels()[name].type == type);
-    frame.insert(name, {type, reinterpret_cast<char*>(&samples[c * spec.bits / 8]), pixel_bytes,
-                        pixel_bytes * spec.width});
+    frame.insert(name, {type, reinterpret_cast<char*>(&samples[c * spec.encoding.bits() / 8]),
+                        pixel_bytes, pixel_bytes * spec.width});
   }
   file.setFrameBuffer(frame);
   file.readPixels(0, spec.height - 1);
@@ -116,9 +118,8 @@ TEST_CASE("OpenEXR reads EXR files back exactly") {
 
 TEST_CASE("libtiff reads TIFF files back exactly") {
   const TempFolder folder;
-  ImageSpec spec =
-      spec_of(Format::tiff, GENERATE(8, 16, 32), GENERATE(1, 3, 4), GENERATE(1, 37), 71);
-  spec.compression = GENERATE(Compression::fast, Compression::small);
+  ImageSpec spec = spec_of("tiff", GENERATE(8, 16, 32), GENERATE(1, 3, 4), GENERATE(1, 37), 71);
+  spec.options.compress_small = GENERATE(false, true);
   const Picture picture(spec, lopsided_ramp);
   picture.save(spec, folder);
   TIFF* tiff = TIFFOpen((folder / "picture").c_str(), "r");
@@ -129,10 +130,10 @@ TEST_CASE("libtiff reads TIFF files back exactly") {
     return value;
   };
   CHECK(field(TIFFTAG_IMAGEWIDTH) == spec.width);
-  CHECK(field(TIFFTAG_BITSPERSAMPLE) == spec.bits);
-  CHECK(field(TIFFTAG_SAMPLEFORMAT) == (spec.bits == 32 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT));
-  CHECK((field(TIFFTAG_COMPRESSION) == COMPRESSION_NONE) ==
-        (spec.compression == Compression::fast));
+  CHECK(field(TIFFTAG_BITSPERSAMPLE) == spec.encoding.bits());
+  CHECK(field(TIFFTAG_SAMPLEFORMAT) ==
+        (spec.encoding.bits() == 32 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT));
+  CHECK((field(TIFFTAG_COMPRESSION) == COMPRESSION_NONE) == (!spec.options.compress_small));
   const tmsize_t row_bytes = TIFFScanlineSize(tiff);
   Octets samples(row_bytes * field(TIFFTAG_IMAGELENGTH));
   for (int y = 0; y < field(TIFFTAG_IMAGELENGTH); ++y)
@@ -143,12 +144,11 @@ TEST_CASE("libtiff reads TIFF files back exactly") {
 
 TEST_CASE("stb_image reads TGA and BMP back exactly, and JPEG and HDR closely") {
   const TempFolder folder;
-  const auto [format, tolerance] = GENERATE(table<Format, double>({{Format::tga, 0.5 / 255},
-                                                                   {Format::bmp, 0.5 / 255},
-                                                                   {Format::jpeg, 4.0 / 255},
-                                                                   {Format::hdr, 1.0 / 256}}));
-  const ImageSpec spec = spec_of(format, traits_of(format).default_bits, GENERATE(1, 3, 4), 13, 35);
-  if (spec.channels == 4 && !traits_of(format).has(FormatTraits::four_channels)) return;
+  const auto [format, tolerance] = GENERATE(table<const char*, double>(
+      {{"tga", 0.5 / 255}, {"bmp", 0.5 / 255}, {"jpeg", 4.0 / 255}, {"hdr", 1.0 / 256}}));
+  const ImageSpec spec = spec_of(format, format_from_name(format).writing.encodings[0].bits(),
+                                 GENERATE(1, 3, 4), 13, 35);
+  if (spec.channels == 4 && !spec.format->has(Format::four_channels)) return;
   const Picture picture(spec, [](int x, int y, int c) { return 0.01 * x + 0.007 * y + 0.2 * c; });
   picture.save(spec, folder);
   std::array<int, 3> shape = {};
@@ -170,7 +170,7 @@ TEST_CASE("DevIL reads DDS volumes and their mips back exactly") {
   const TempFolder folder;
   const auto [bits, channels] =
       GENERATE(table<int, int>({{8, 1}, {8, 3}, {8, 4}, {16, 1}, {32, 1}, {32, 4}}));
-  ImageSpec spec = spec_of(Format::dds, bits, channels, 12, 40);
+  ImageSpec spec = spec_of("dds", bits, channels, 12, 40);
   spec.depth = GENERATE(1, 6);
   spec.mip_levels = GENERATE(1, 6);
   std::vector<std::pair<ImageSpec, Octets>> levels;
@@ -190,7 +190,7 @@ TEST_CASE("DevIL reads DDS volumes and their mips back exactly") {
   REQUIRE(ilLoad(IL_DDS, (folder / "a.dds").c_str()));
   CHECK(ilGetInteger(IL_NUM_MIPMAPS) == spec.mip_levels - 1);
   for (const auto& [level, expected] : levels) {
-    CAPTURE(level.bits, level.channels, level.depth, level.mip_level);
+    CAPTURE(level.encoding.bits(), level.channels, level.depth, level.mip_level);
     ilBindImage(image);
     REQUIRE(ilActiveMipmap(level.mip_level));
     CHECK(ilGetInteger(IL_IMAGE_WIDTH) == level.width);
@@ -211,7 +211,8 @@ TEST_CASE("DDS headers name the formats that DevIL cannot read as Microsoft's re
   const TempFolder folder;
   // The pixel format's flags, code, bits and masks, the caps, and any DX10 header.
   const auto words = [&](PixelType type, int bits, int channels, int depth) {
-    const ImageSpec spec = {Format::dds, type, channels, 2, 2, depth, 1, 0, bits};
+    const Format& dds = format_from_name("dds");
+    const ImageSpec spec = {&dds, type, channels, 2, 2, depth, 1, 0, choose_encoding(dds, bits)};
     const Picture picture(spec, lopsided_ramp);
     std::string bytes = picture.save(spec, folder);
     bytes.resize(bytes.size() - picture.pack(spec).bytes.size());
@@ -234,7 +235,7 @@ double tilted_plane(int x, int y, int c) { return std::array{3.0 * x - 8 * y, -1
 
 TEST_CASE("an OBJ mesh has Y up, V up and faces that are anticlockwise from above") {
   const TempFolder folder;
-  ImageSpec spec = spec_of(Format::obj, 32, 4, 2, 2);
+  ImageSpec spec = spec_of("obj", 32, 4, 2, 2);
   spec.mesh = {1e9, -2, 2, 0.25, 0, 0.5, 1};
   const std::string normal = "vn -0.341881722 0.227921158 0.911684632\n";
   CHECK(Picture(spec, tilted_plane).save(spec, folder) ==
@@ -245,7 +246,7 @@ TEST_CASE("an OBJ mesh has Y up, V up and faces that are anticlockwise from abov
 
 TEST_CASE("a glTF mesh covers its plane with triangles that face as its normals do") {
   const TempFolder folder;
-  ImageSpec spec = spec_of(Format::glb, 32, 4, 5, 70);
+  ImageSpec spec = spec_of("glb", 32, 4, 5, 70);
   spec.mesh = {GENERATE(10.0, 1e9), -2, 2, 0, 0, 0.25, 1.0 / 69};
   const std::string bytes = Picture(spec, tilted_plane).save(spec, folder);
   const auto head = values_in<std::uint32_t>(bytes.substr(0, 20));

@@ -29,13 +29,13 @@ inline double lopsided_ramp(int x, int y, int channel) {
   return (x * 3 + y * 17 + channel * 290 + 1) % 1021 / 1021.0;
 }
 
-inline ImageSpec spec_of(Format format, int bits, int channels, int width, int height) {
-  return {.format = format,
+inline ImageSpec spec_of(std::string_view format, int bits, int channels, int width, int height) {
+  return {.format = &format_from_name(format),
           .type = channels == 1 ? PixelType::number : PixelType::data,
           .channels = channels,
           .width = width,
           .height = height,
-          .bits = bits,
+          .encoding = choose_encoding(format_from_name(format), bits),
           .simd = choose_simd()};
 }
 

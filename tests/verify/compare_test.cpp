@@ -108,22 +108,22 @@ TEST_CASE("rows in memory are compared in every slice and mip level") {
 TEST_CASE("every lossless format that texkiln writes equals the rows that went into it") {
   const TempFolder folder;
   for (const std::string& name : format_names()) {
-    const Format format = format_from_name(name);
-    const FormatTraits& traits = traits_of(format);
-    if (traits.has(FormatTraits::mesh) || traits.has(FormatTraits::lossy)) continue;
-    for (const int bits : traits.bits) {
-      for (int channels = 1; channels <= 4 && bits != 0; ++channels) {
+    const Format& format = format_from_name(name);
+    if (format.has(Format::mesh) || format.has(Format::lossy)) continue;
+    for (const Encoding encoding : format.writing.encodings) {
+      const int bits = encoding.bits();
+      for (int channels = 1; channels <= 4; ++channels) {
         CAPTURE(name, bits, channels);
-        ImageSpec spec = spec_of(format, bits, channels, 19, 70);
-        spec.depth = traits.has(FormatTraits::volume) ? 2 : 1;
-        spec.compression = channels % 2 == 0 ? Compression::small : Compression::fast;
-        spec.grey_as_rgb = format == Format::bmp && channels == 1;  // BMP has no grey.
+        ImageSpec spec = spec_of(name, bits, channels, 19, 70);
+        spec.depth = format.has(Format::volume) ? 2 : 1;
+        spec.options.compress_small = channels % 2 == 0;
+        spec.grey_as_rgb = name == "bmp" && channels == 1;  // BMP has no grey.
         const Picture picture(spec, white_noise);
         const auto path =
-            folder.write("a" + std::string(traits.extension), picture.save(spec, folder));
+            folder.write("a" + std::string(format.extension), picture.save(spec, folder));
         const Octets packed = picture.pack(spec).bytes;
         const SampleKind kind =
-            stores_floats(format, bits) ? SampleKind::floating : SampleKind::unsigned_integer;
+            encoding.is_float() ? SampleKind::floating : SampleKind::unsigned_integer;
         MemoryRows rows({19, 70, Packer(spec).channels(), kind, bits, spec.depth},
                         std::as_bytes(std::span(packed)));
         CHECK_THAT(describe(compare_file_with_rows(path, {"rows", rows}, {})), has("identical"));

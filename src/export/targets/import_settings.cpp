@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "export/add_note.h"
 #include "export/targets/landscape_sizes.h"
 
 namespace texkiln {
@@ -14,7 +15,7 @@ using namespace std::string_literals;
 
 using Settings = std::vector<ImportSetting>;
 /// One file of each output, by its name.
-using Files = std::map<std::string, const FileReport*>;
+using Files = std::map<std::string, const FileReport*, std::less<>>;
 
 /// A sample s, from 0 to 1 in an integer format, stands for the height low + s · span.
 struct Heights {
@@ -86,49 +87,49 @@ Settings for_gltf(const Files& files) {
   struct Slot {
     const char* key;
     const char* label;
-    const char* output;
+    Role role;
   };
   Settings settings;
-  for (const Slot& slot : {Slot{"base_color", "baseColorTexture", "albedo"},
-                           {"normal", "normalTexture", "normal"},
-                           {"occlusion", "occlusionTexture", "orm"},
-                           {"metallic_roughness", "metallicRoughnessTexture", "orm"}}) {
-    const auto found = files.find(slot.output);
+  for (const Slot& slot : {Slot{"base_color", "baseColorTexture", role::kAlbedo},
+                           {"normal", "normalTexture", role::kNormal},
+                           {"occlusion", "occlusionTexture", role::kOrm},
+                           {"metallic_roughness", "metallicRoughnessTexture", role::kOrm}}) {
+    const auto found = files.find(slot.role.name);
     if (found == files.end() || found->second->tile) continue;
     settings.push_back({slot.key, slot.label, found->second->path.string()});
   }
   return settings;
 }
 
-/// What the engine would rather have, or "" if it reads this height in full.
-std::string_view better_format(ExportTarget engine, const FileReport& file) {
+/// What the game engine would rather have, or "" if it reads this height in full.
+std::string_view better_format(ExportTarget target, const FileReport& file) {
   const bool is_raw = file.format == "raw" || file.format == "r16";
-  if (engine == ExportTarget::unreal && (file.bits != 16 || !(is_raw || file.format == "png"))) {
+  if (target == ExportTarget::unreal && (file.bits != 16 || !(is_raw || file.format == "png"))) {
     return "16-bit png or r16";
   }
-  if (engine == ExportTarget::unity && !is_raw && file.format != "r8") return "raw";
-  if (engine == ExportTarget::godot && file.format != "exr" && !(is_raw && file.bits == 16)) {
+  if (target == ExportTarget::unity && !is_raw && file.format != "r8") return "raw";
+  if (target == ExportTarget::godot && file.format != "exr" && !(is_raw && file.bits == 16)) {
     return "exr";
   }
   return "";
 }
 
 /// Leaves a `note` if there is a height, but no settings can be given for it.
-Settings settings_for(ExportTarget engine, const Graph& graph, const Files& files,
+Settings settings_for(ExportTarget target, const Graph& graph, const Files& files,
                       std::string& note) {
-  if (engine == ExportTarget::gltf) return for_gltf(files);
-  const auto height = files.find("height");
-  if (height == files.end() || height->second->type != PixelType::number) return {};
-  if (engine != ExportTarget::blender && !is_landscape(graph)) return {};
+  if (target == ExportTarget::gltf) return for_gltf(files);
+  const auto height = files.find(role::kHeight.name);
+  if (height == files.end() || height->second->type != role::kHeight.type) return {};
+  if (target != ExportTarget::blender && !is_landscape(graph)) return {};
   const FileReport& file = *height->second;
-  const Format format = format_from_name(file.format);
-  if (traits_of(format).has(FormatTraits::mesh)) return {};
-  if (const std::string_view better = better_format(engine, file); !better.empty()) {
-    note = fmt::format("{} wants a landscape's height as {}, not as {}-bit {}", name_of(engine),
+  const Format& format = format_from_name(file.format);
+  if (format.has(Format::mesh)) return {};
+  if (const std::string_view better = better_format(target, file); !better.empty()) {
+    note = fmt::format("{} wants a landscape's height as {}, not as {}-bit {}", name_of(target),
                        better, file.bits, file.format);
     return {};
   }
-  if (!file.range && !stores_floats(format, file.bits)) {
+  if (!file.range && !choose_encoding(format, file.bits).is_float()) {
     note = "every height was skipped, so --range auto measured nothing for the import settings";
     return {};
   }
@@ -136,9 +137,9 @@ Settings settings_for(ExportTarget engine, const Graph& graph, const Files& file
   const auto [low, high] = file.range.value_or(std::array{0.0, 1.0});
   const Heights heights{file, graph.canvas.grid().x.pitch(), graph.canvas.vertex_grid, low,
                         high - low};
-  if (engine == ExportTarget::unity) return for_unity(heights);
-  if (engine == ExportTarget::godot) return for_godot(heights);
-  if (engine == ExportTarget::blender) return for_blender(heights);
+  if (target == ExportTarget::unity) return for_unity(heights);
+  if (target == ExportTarget::godot) return for_godot(heights);
+  if (target == ExportTarget::blender) return for_blender(heights);
   const std::optional<UnrealLayout> layout = unreal_layout({file.width, file.height});
   return layout ? for_unreal(heights, *layout) : Settings();
 }
@@ -152,30 +153,29 @@ struct AsTyped {
 
 }  // namespace
 
-ImportAdvice import_advice(ExportTarget engine, const Graph& graph, const Report& report) {
+std::string add_import_settings(ExportTarget target, const Graph& graph, const RunOptions& run,
+                                Report& report) {
   std::map<std::uint64_t, Files> by_seed;
   for (const FileReport& file : report.files) {
     const FileReport*& kept = by_seed[file.seed][file.name];
     if (kept == nullptr || (kept->skipped && !file.skipped)) kept = &file;
   }
-  ImportAdvice advice;
   std::string note;
   for (const auto& [seed, files] : by_seed) {
-    Settings settings = settings_for(engine, graph, files, note);
-    if (!settings.empty()) advice.seeds.push_back({seed, std::move(settings)});
+    Settings settings = settings_for(target, graph, files, note);
+    if (!settings.empty()) report.import_settings.push_back({seed, std::move(settings)});
   }
-  if (!note.empty()) advice.notes.push_back(std::move(note));
-  return advice;
+  if (!note.empty()) add_note("note: " + note, run, report.notes);
+  return note;
 }
 
-std::string describe(ExportTarget engine, const ImportAdvice& advice) {
-  const bool all_agree = std::ranges::all_of(advice.seeds, [&](const ImportSettings& one) {
-    return one.settings == advice.seeds[0].settings;
-  });
+std::string describe(ExportTarget target, const std::vector<ImportSettings>& seeds) {
+  const bool all_agree = std::ranges::all_of(
+      seeds, [&](const ImportSettings& one) { return one.settings == seeds[0].settings; });
   std::string text;
-  for (const auto& [seed, settings] : advice.seeds) {
+  for (const auto& [seed, settings] : seeds) {
     if (!text.empty()) text += '\n';
-    text += fmt::format("Import settings for {}{}:", name_of(engine),
+    text += fmt::format("Import settings for {}{}:", name_of(target),
                         all_agree ? "" : fmt::format(", at seed {}", seed));
     for (const ImportSetting& setting : settings) {
       text += fmt::format("\n  {:<26}{}", setting.label, std::visit(AsTyped(), setting.value));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/make_error.h"
+#include "base/suggest.h"
 #include "export/targets/landscape_sizes.h"
 
 namespace texkiln {
@@ -30,8 +31,8 @@ std::string size_text(Size size) {
   return size[0] == size[1] ? std::to_string(size[0]) : fmt::format("{}x{}", size[0], size[1]);
 }
 
-bool takes(ExportTarget engine, Size size) {
-  if (engine == ExportTarget::unreal) return unreal_layout(size).has_value();
+bool takes(ExportTarget target, Size size) {
+  if (target == ExportTarget::unreal) return unreal_layout(size).has_value();
   return std::ranges::count(unity_sizes(), size) > 0;
 }
 
@@ -53,7 +54,7 @@ std::string spell_sizes(std::vector<Size> nearest, const Cut& cut, bool of_windo
 }
 
 /// For Unreal and Unity. Returns a note, or "".
-std::string fit_size(ExportTarget engine, bool is_chosen, const std::optional<Rect>& window,
+std::string fit_size(ExportTarget target, bool is_chosen, const std::optional<Rect>& window,
                      Source& source, const FileOptions& files) {
   const Canvas canvas = source.graph().canvas;
   // This leaves the faults of --tiles itself to the plan, which words them.
@@ -63,8 +64,8 @@ std::string fit_size(ExportTarget engine, bool is_chosen, const std::optional<Re
       window ? Size{window->width, window->height} : Size{canvas.width, canvas.height};
   const std::array<double, 2> exact = cut.tile(whole);
   const Size tile = {static_cast<int>(exact[0]), static_cast<int>(exact[1])};
-  const bool is_unreal = engine == ExportTarget::unreal;
-  const bool is_taken = cut.whole(tile) == whole && takes(engine, tile);
+  const bool is_unreal = target == ExportTarget::unreal;
+  const bool is_taken = cut.whole(tile) == whole && takes(target, tile);
   if (is_taken && (!is_unreal || unreal_layout(tile)->is_advised())) return "";
 
   const std::string_view title = is_unreal ? "Unreal" : "Unity";
@@ -94,53 +95,64 @@ std::string fit_size(ExportTarget engine, bool is_chosen, const std::optional<Re
 
 }  // namespace
 
-const std::vector<std::string>& engine_names() {
+const std::vector<std::string>& target_names() {
   static const std::vector<std::string> names = {"unreal", "unity", "godot", "blender", "gltf"};
   return names;
 }
 
-std::string_view name_of(ExportTarget engine) {
-  return engine_names()[static_cast<std::size_t>(engine)];
+std::string_view name_of(ExportTarget target) {
+  return target_names()[static_cast<std::size_t>(target)];
 }
 
 bool is_landscape(const Graph& graph) {
   bool has_height = false;
   for (const Graph::Output& output : graph.outputs) {
-    const bool of_material = output.name == "roughness" || output.name == "orm";
+    const bool of_material = output.name == role::kRoughness.name || output.name == role::kOrm.name;
     if (of_material && !graph.canvas.vertex_grid) return false;
-    has_height |= output.name == "height" && output.value->type == kNumber;
+    has_height |= output.plays(role::kHeight);
   }
   return has_height && graph.canvas.depth == 1;
 }
 
-EngineFit fit_to_engine(ExportTarget engine, Settled settled, const std::optional<Rect>& window,
-                        Source& source, FileOptions& files) {
-  EngineFit fit;
-  Conventions& conventions = fit.conventions;
-  if (!settled.green) files.green_down = engine == ExportTarget::unreal;
-  if (engine == ExportTarget::unity) {
+ExportJob make_export_job(Source& source, FileOptions files, RunOptions run) {
+  ExportJob job{std::move(files), std::move(run)};
+  const std::string& name = job.files.for_engine;
+  if (job.files.green_up && job.files.green_down)
+    throw bad_input("green cannot be both up and down");
+  if (name.empty()) return job;
+  const auto found = std::ranges::find(target_names(), name);
+  if (found == target_names().end()) {
+    throw bad_input("--for takes {}, not `{}`", one_of(target_names()), name);
+  }
+  const auto target = static_cast<ExportTarget>(found - target_names().begin());
+  job.target = target;
+
+  Conventions& conventions = job.conventions;
+  if (target == ExportTarget::unreal && !job.files.green_up) job.files.green_down = true;
+  if (target == ExportTarget::unity) {
     conventions.bottom_up = conventions.tiles_count_upwards = true;
     conventions.tile_suffix = "_{x}_{y}";
   }
-  if (!is_landscape(source.graph())) return fit;
+  if (!is_landscape(source.graph())) return job;
 
-  if (engine == ExportTarget::unity) conventions.height_format = Format::raw;
-  if (engine == ExportTarget::godot) {
-    conventions.height_format = Format::exr;
+  if (target == ExportTarget::unity) conventions.height_format = &format_from_name("raw");
+  if (target == ExportTarget::godot) {
+    conventions.height_format = &format_from_name("exr");
     conventions.height_as_rgb = true;
   }
-  if (engine != ExportTarget::unreal && engine != ExportTarget::unity) return fit;
+  if (target != ExportTarget::unreal && target != ExportTarget::unity) return job;
 
   // In both, a pixel is a vertex of the mesh.
-  if (!settled.grid && !source.graph().canvas.vertex_grid) source.set_canvas("grid", "vertex");
-  const bool is_chosen = settled.size || size_is_in_users_file(source.module());
-  std::string note = fit_size(engine, is_chosen, window, source, files);
-  if (!note.empty()) fit.notes.push_back(std::move(note));
-  if (engine == ExportTarget::unity && files.tiles && !source.graph().canvas.vertex_grid) {
-    fit.notes.emplace_back(
+  if (!source.sets_canvas("grid") && !source.graph().canvas.vertex_grid)
+    source.set_canvas("grid", "vertex");
+  const bool is_chosen = source.sets_canvas("size") || size_is_in_users_file(source.module());
+  std::string note = fit_size(target, is_chosen, job.run.window, source, job.files);
+  if (!note.empty()) job.target_notes.push_back(std::move(note));
+  if (target == ExportTarget::unity && job.files.tiles && !source.graph().canvas.vertex_grid) {
+    job.target_notes.emplace_back(
         "Unity's tiles meet only if they share an edge; leave out --grid center");
   }
-  return fit;
+  return job;
 }
 
 }  // namespace texkiln

@@ -1,39 +1,26 @@
-// What `--for ENGINE` changes about a bake. docs/engines.md has each convention.
+// What `--for` changes about a bake. docs/engines.md has each convention.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "export/file_plan.h"
+#include "bake/source.h"
+#include "export/export_job.h"
 
 namespace texkiln {
 
-enum class ExportTarget { unreal, unity, godot, blender, gltf };
-
 /// As the flag spells them, in the order of the enumerators.
-const std::vector<std::string>& engine_names();
-std::string_view name_of(ExportTarget engine);
+const std::vector<std::string>& target_names();
+std::string_view name_of(ExportTarget target);
 
-/// What flags have settled, which the engine must leave alone.
-struct Settled {
-  bool size = false;
-  bool grid = false;
-  bool green = false;
-};
-
-struct EngineFit {
-  Conventions conventions;
-  std::vector<std::string> notes;  ///< What the user should know, a sentence each.
-};
-
-/// Whether a preset is flat and has a number named `height`. Off the vertex grid, a `roughness` or
-/// `orm` marks it as a material instead.
+/// Whether a preset is flat and has a height. Off the vertex grid, a `roughness` or `orm` marks it
+/// as a material instead.
 bool is_landscape(const Graph& graph);
 
-/// Sets the canvas of `source`, and `files`. Refuses a landscape whose tiles, or whose `window`,
-/// the engine would not take, unless nobody chose its size and a better one can be taken.
-EngineFit fit_to_engine(ExportTarget engine, Settled settled, const std::optional<Rect>& window,
-                        Source& source, FileOptions& files);
+/// Applies `files.for_engine`, which may set the size and grid of `source` where the user has not.
+/// Refuses a landscape whose tiles, or whose window, the target would not take, unless nobody chose
+/// its size and a better one can be taken.
+ExportJob make_export_job(Source& source, FileOptions files, RunOptions run);
 
 }  // namespace texkiln

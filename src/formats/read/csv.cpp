@@ -6,7 +6,8 @@
 
 #include "base/make_error.h"
 #include "base/number.h"
-#include "formats/read/readers.h"
+#include "formats/read/input_file.h"
+#include "formats/read/open_image.h"
 #include "formats/read/text_lines.h"
 
 namespace texkiln {
@@ -99,8 +100,9 @@ class CsvRows final : public RowSource {
 
 }  // namespace
 
-std::unique_ptr<RowSource> open_csv(InputFile file, const RawShape& shape) {
-  return std::make_unique<CsvRows>(std::move(file), shape.channels, shape.depth);
+std::unique_ptr<RowSource> open_csv(InputFile file, const Format& /*format*/,
+                                    const ReadOptions& options) {
+  return std::make_unique<CsvRows>(std::move(file), options.shape.channels, options.shape.depth);
 }
 
 }  // namespace texkiln

@@ -4,8 +4,9 @@
 #include <bit>
 
 #include "base/make_error.h"
+#include "formats/read/input_file.h"
+#include "formats/read/open_image.h"
 #include "formats/read/packed.h"
-#include "formats/read/readers.h"
 
 namespace texkiln {
 namespace {
@@ -96,7 +97,8 @@ std::optional<Layout> layout_from_masks(Header header) {
 
 }  // namespace
 
-std::unique_ptr<RowSource> open_dds(InputFile file) {
+std::unique_ptr<RowSource> open_dds(InputFile file, const Format& /*format*/,
+                                    const ReadOptions& /*options*/) {
   Header header{};
   Dx10Header dx10{};
   file.read(&header, sizeof header);

@@ -13,7 +13,8 @@
 #include <set>
 #include <stdexcept>
 
-#include "formats/read/readers.h"
+#include "formats/read/input_file.h"
+#include "formats/read/open_image.h"
 #include "platform/memory.h"
 
 namespace texkiln {
@@ -180,7 +181,8 @@ class ExrRows final : public RowSource {
 
 }  // namespace
 
-std::unique_ptr<RowSource> open_exr(InputFile file) {
+std::unique_ptr<RowSource> open_exr(InputFile file, const Format& /*format*/,
+                                    const ReadOptions& /*options*/) {
   return std::make_unique<ExrRows>(std::move(file));
 }
 

@@ -1,5 +1,4 @@
-// Reading image files: PNG, EXR, TIFF, DDS, JPEG, BMP and HDR are known by their content, and TGA,
-// CSV and the headerless r8, r16, raw and r32 by their extension. No gamma is ever applied.
+// Opens an image file of any format in format_table.cpp. No gamma is ever applied.
 //
 // Memory follows the width, except for what must be held whole: interlaced PNG, turned or flipped
 // TIFF, JPEG, TGA, BMP and HDR. A fault in the file, whether found on opening or on reading a row,
@@ -9,6 +8,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "formats/format.h"
 #include "formats/read/row_source.h"
 
 namespace texkiln {
@@ -34,6 +34,9 @@ struct ReadOptions {
 
 std::unique_ptr<RowSource> open_image(const std::filesystem::path& path,
                                       const ReadOptions& options = {});
+
+/// Bits in a sample of a headerless format, of which only .raw leaves that to `shape`.
+int headerless_bits(const Format& format, const RawShape& shape);
 
 /// Whether a file is headerless or CSV, and so does not record its whole shape.
 bool is_bare(const std::filesystem::path& path);

@@ -5,7 +5,8 @@
 
 #include "base/band_sink.h"
 #include "base/make_error.h"
-#include "formats/read/readers.h"
+#include "formats/read/input_file.h"
+#include "formats/read/open_image.h"
 
 namespace texkiln {
 namespace {
@@ -43,7 +44,9 @@ std::unique_ptr<RowSource> open_packed(InputFile file, const ImageInfo& info, Pi
   return std::make_unique<PackedRows>(std::move(file), info, order);
 }
 
-std::unique_ptr<RowSource> open_headerless(InputFile file, int bits, const ReadOptions& options) {
+std::unique_ptr<RowSource> open_headerless(InputFile file, const Format& format,
+                                           const ReadOptions& options) {
+  const int bits = headerless_bits(format, options.shape);
   ImageInfo info{.channels = options.shape.channels, .bits = bits, .format = "headerless"};
   if (bits == 32) info.type = SampleKind::floating;
   const double pixel_bytes = info.channels * bits / 8.0;

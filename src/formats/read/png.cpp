@@ -7,7 +7,8 @@
 #include <new>
 
 #include "base/band_sink.h"
-#include "formats/read/readers.h"
+#include "formats/read/input_file.h"
+#include "formats/read/open_image.h"
 
 namespace texkiln {
 namespace {
@@ -122,7 +123,8 @@ class PngRows final : public RowSource {
 
 }  // namespace
 
-std::unique_ptr<RowSource> open_png(InputFile file) {
+std::unique_ptr<RowSource> open_png(InputFile file, const Format& /*format*/,
+                                    const ReadOptions& /*options*/) {
   return std::make_unique<PngRows>(std::move(file));
 }
 

@@ -3,7 +3,9 @@
 
 #include <cstdlib>
 
-#include "formats/read/readers.h"
+#include "formats/read/input_file.h"
+#include "formats/read/open_image.h"
+#include "formats/read/upright.h"
 
 namespace texkiln {
 namespace {
@@ -118,7 +120,9 @@ void check_bmp(InputFile& file) {
 
 }  // namespace
 
-std::unique_ptr<RowSource> open_with_stb(InputFile file, const std::string& format) {
+std::unique_ptr<RowSource> open_with_stb(InputFile file, const Format& known,
+                                         const ReadOptions& /*options*/) {
+  const std::string format(known.title);
   if (format == "BMP") check_bmp(file);
   const int orientation = format == "TGA" ? tga_orientation(file) : 1;
   return turn_upright(std::make_unique<StbRows>(file, format), orientation, file.path());

@@ -11,7 +11,9 @@
 #include "base/band_sink.h"
 #include "base/make_error.h"
 #include "base/number.h"
-#include "formats/read/readers.h"
+#include "formats/read/input_file.h"
+#include "formats/read/open_image.h"
+#include "formats/read/upright.h"
 #include "platform/memory.h"
 
 namespace texkiln {
@@ -245,7 +247,8 @@ class TiffRows final : public RowSource {
 
 }  // namespace
 
-std::unique_ptr<RowSource> open_tiff(InputFile file) {
+std::unique_ptr<RowSource> open_tiff(InputFile file, const Format& /*format*/,
+                                     const ReadOptions& /*options*/) {
   const std::filesystem::path path = file.path();
   auto rows = std::make_unique<TiffRows>(std::move(file));
   const int orientation = rows->orientation();

@@ -1,8 +1,7 @@
-// Turning and flipping a picture that its file does not store from the top left.
 #include <algorithm>
 #include <utility>
 
-#include "formats/read/readers.h"
+#include "formats/read/upright.h"
 
 namespace texkiln {
 namespace {

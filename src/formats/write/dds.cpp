@@ -72,14 +72,14 @@ class DdsSink final : public FileSink {
 
   /// More programs read the classic header, so this is 0 unless that has no name for the format.
   [[nodiscard]] std::uint32_t dxgi_format() const {
-    if (spec().bits != 8) return 0;
+    if (spec().encoding.bits() != 8) return 0;
     if (spec().type == PixelType::color) return 29;  // R8G8B8A8_UNORM_SRGB
     return packer().channels() == 2 ? 49 : 0;        // R8G8_UNORM
   }
 
   [[nodiscard]] PixelFormat classic_format() const {
     const int channels = packer().channels();
-    const auto bits = static_cast<std::uint32_t>(spec().bits);
+    const auto bits = static_cast<std::uint32_t>(spec().encoding.bits());
     // D3DFMT_R32F, _G32R32F and _A32B32G32R32F; _A16B16G16R16
     if (bits == 32) return coded(114 + channels / 2, bits * channels);
     if (bits == 16 && channels == 4) return coded(36, 64);

@@ -155,7 +155,7 @@ class ExrSink final : public FileSink {
     return {std::unique_ptr<std::uint8_t, FreeMemory>(memory), {memory, size}};
   }
 
-  [[nodiscard]] bool compressed() const { return spec().compression == Compression::small; }
+  [[nodiscard]] bool compressed() const { return spec().options.compress_small; }
 
   /// tinyexr's PIZ buffer is twice a chunk plus 8 KiB, which a small, varied chunk can overrun, as
   /// its tables alone are larger. Narrow pictures do better with ZIP in any case.

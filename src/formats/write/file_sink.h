@@ -75,14 +75,4 @@ Value read_as(const std::uint8_t* from) {
   return value;
 }
 
-std::unique_ptr<FileSink> make_png_sink(const ImageSpec& spec);
-std::unique_ptr<FileSink> make_exr_sink(const ImageSpec& spec);
-std::unique_ptr<FileSink> make_raw_sink(const ImageSpec& spec);
-std::unique_ptr<FileSink> make_csv_sink(const ImageSpec& spec);
-std::unique_ptr<FileSink> make_stb_sink(const ImageSpec& spec);
-std::unique_ptr<FileSink> make_tiff_sink(const ImageSpec& spec);
-std::unique_ptr<FileSink> make_dds_sink(const ImageSpec& spec);
-std::unique_ptr<FileSink> make_glb_sink(const ImageSpec& spec);
-std::unique_ptr<FileSink> make_obj_sink(const ImageSpec& spec);
-
 }  // namespace texkiln

@@ -54,7 +54,7 @@ class FastPngSink final : public PngSink {
 }  // namespace
 
 std::unique_ptr<FileSink> make_png_sink(const ImageSpec& spec) {
-  if (spec.compression == Compression::small) return make_small_png_sink(spec);
+  if (spec.options.compress_small) return make_small_png_sink(spec);
   return std::make_unique<FastPngSink>(spec);
 }
 

@@ -58,7 +58,7 @@ void PngSink::start() {
   append(big_endian(spec().width), header);
   append(big_endian(spec().height), header);
   const int color_type = packer().channels() == 1 ? 0 : packer().channels() == 3 ? 2 : 6;
-  append(std::array{spec().bits, color_type, 0, 0, 0}, header);
+  append(std::array{spec().encoding.bits(), color_type, 0, 0, 0}, header);
   write_chunk("IHDR", header);
   // Data gets no colour chunk, so that no reader has a reason to change it.
   constexpr std::array<std::uint8_t, 1> kPerceptual = {0};
@@ -103,7 +103,7 @@ PngRow PngSink::row_of(const Band& band, std::ptrdiff_t y) const {
           .above = band.first_row + y > 0 ? samples - stride : nullptr,
           .bytes = row_bytes(),
           .pixel_bytes = packer().pixel_bytes(),
-          .wide = spec().bits == 16};
+          .wide = spec().encoding.bits() == 16};
 }
 
 }  // namespace texkiln

@@ -2,7 +2,6 @@
 // default is one of those tried. Each band's stream is primed with the end of the band before, so
 // little is lost at the joins; where even that little would count, bands are joined into one stream
 // instead.
-#define ZLIB_CONST
 #include <zlib.h>
 
 #include <algorithm>

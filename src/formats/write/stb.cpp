@@ -48,17 +48,14 @@ class StbSink final : public FileSink {
     const int height = spec().height;
     const int channels = packer().channels();
     const void* pixels = picture_.data();
-    switch (spec().format) {
-      case Format::tga:
-        return stbi_write_tga_to_func(take, this, width, height, channels, pixels);
-      case Format::bmp:
-        return stbi_write_bmp_to_func(take, this, width, height, channels, pixels);
-      case Format::jpeg:
-        return stbi_write_jpg_to_func(take, this, width, height, channels, pixels, kJpegQuality);
-      default:
-        return stbi_write_hdr_to_func(take, this, width, height, channels,
-                                      static_cast<const float*>(pixels));
+    const std::string_view format = spec().format->name;
+    if (format == "tga") return stbi_write_tga_to_func(take, this, width, height, channels, pixels);
+    if (format == "bmp") return stbi_write_bmp_to_func(take, this, width, height, channels, pixels);
+    if (format == "jpeg") {
+      return stbi_write_jpg_to_func(take, this, width, height, channels, pixels, kJpegQuality);
     }
+    return stbi_write_hdr_to_func(take, this, width, height, channels,
+                                  static_cast<const float*>(pixels));
   }
 
   Bytes picture_;

@@ -57,9 +57,9 @@ class TiffSink final : public FileSink {
 
   void encode(const Band& band, EncodedBand& encoded) const override {
     if (!compressed()) return FileSink::encode(band, encoded);
-    const auto predict = spec().bits == 8    ? subtract_left<std::uint8_t>
-                         : spec().bits == 16 ? subtract_left<std::uint16_t>
-                                             : subtract_left_of_floats;
+    const auto predict = spec().encoding.bits() == 8    ? subtract_left<std::uint8_t>
+                         : spec().encoding.bits() == 16 ? subtract_left<std::uint16_t>
+                                                        : subtract_left_of_floats;
     Bytes predicted(band.row_count * row_bytes());
     for (std::size_t at = 0; at < predicted.size(); at += row_bytes()) {
       predict(band.rows + at, row_bytes(), packer().pixel_bytes(), &predicted[at]);
@@ -106,7 +106,7 @@ class TiffSink final : public FileSink {
     const bool floats = packer().sample_type() == SampleType::f32;
     set(TIFFTAG_IMAGEWIDTH, spec().width);
     set(TIFFTAG_IMAGELENGTH, spec().height);
-    set(TIFFTAG_BITSPERSAMPLE, spec().bits);
+    set(TIFFTAG_BITSPERSAMPLE, spec().encoding.bits());
     set(TIFFTAG_SAMPLESPERPIXEL, packer().channels());
     set(TIFFTAG_SAMPLEFORMAT, floats ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
     set(TIFFTAG_PHOTOMETRIC, packer().channels() == 1 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
@@ -119,7 +119,7 @@ class TiffSink final : public FileSink {
     if (packer().channels() == 4) set(TIFFTAG_EXTRASAMPLES, 1, &straight_alpha);
   }
 
-  [[nodiscard]] bool compressed() const { return spec().compression == Compression::small; }
+  [[nodiscard]] bool compressed() const { return spec().options.compress_small; }
 
   void check(bool succeeded) const {
     guard_.rethrow();

@@ -10,7 +10,7 @@ namespace texkiln {
 
 HeatMap::HeatMap(const std::filesystem::path& path, const ImageInfo& compared)
     : compared_(compared), file_(path, Delivery::on_commit) {
-  ImageSpec spec{.format = Format::png, .type = PixelType::data, .channels = 3};
+  ImageSpec spec{.format = &format_from_name("png"), .type = PixelType::data, .channels = 3};
   spec.width = compared.width;
   for (const Surface& surface : surfaces_of(compared)) spec.height += surface.height;
   sink_ = make_writer(spec, file_);

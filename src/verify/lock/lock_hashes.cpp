@@ -1,34 +1,25 @@
 #include "verify/lock/lock_hashes.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <deque>
 #include <unordered_map>
 
 #include "bake/baker.h"
 #include "bake/stage_cache.h"
+#include "base/number.h"
 #include "engine/sinks.h"
+#include "export/storage_settings.h"
 #include "platform/deep_stack.h"
 #include "verify/lock/lock_definitions.h"
 
 namespace texkiln {
 namespace {
 
-/// The shortest that reads back the same. The standard defines these digits, unlike fmt's.
-std::string decimal(double number) {
-  if (std::isnan(number)) return "nan";
-  const bool plain = number == 0 || (std::abs(number) >= 1e-6 && std::abs(number) < 1e15);
-  std::array<char, 32> text{};
-  const auto format = plain ? std::chars_format::fixed : std::chars_format::scientific;
-  return {text.data(),
-          std::to_chars(text.data(), text.data() + text.size(), number + 0.0, format).ptr};
-}
-
 /// A seed keeps the digits that a double would lose.
 std::string spell_number(const Expr& number) {
   const bool is_huge = number.whole && *number.whole > std::uint64_t{1} << 53;
-  return is_huge ? std::to_string(*number.whole) : decimal(number.number);
+  return is_huge ? std::to_string(*number.whole) : exact_decimal(number.number);
 }
 
 /// Gives expressions their digests. Those that vary are baked, many to a pass.
@@ -120,35 +111,21 @@ class Hasher {
   std::unordered_map<const Expr*, Digest> values_;  ///< Lists of lists can be exponentially long.
 };
 
-/// Leaves out what is off, and what has no effect on this output.
-LockSettings storage_of(const ImageSpec& spec, const FileOptions& files, bool auto_range) {
-  LockSettings storage = {{"type", std::string(name_of(spec.type))},
-                          {"format", std::string(name_of(spec.format))},
-                          {"bits", std::to_string(spec.bits)}};
-  if (!stores_floats(spec.format, spec.bits)) {
-    if (spec.type == PixelType::number || spec.type == PixelType::data) {
-      storage["range"] =
-          auto_range ? "auto" : fmt::format("{}..{}", decimal(spec.low), decimal(spec.high));
-    }
-    if (spec.dither) storage["dither"] = "on";
+LockSettings storage_of(const ImageSpec& spec) {
+  LockSettings storage;
+  for (const StorageSetting& setting : storage_settings()) {
+    std::string state = setting.state(spec);
+    if (setting.changes_samples && !state.empty()) storage.emplace(setting.name, std::move(state));
   }
-  if (spec.type == PixelType::normal) storage["green"] = spec.green_down ? "down" : "up";
-  if (spec.bottom_up) storage["rows"] = "bottom_up";
-  if (spec.grey_as_rgb) storage["grey"] = "rgb";
-  if (files.mips) storage["mips"] = "on";
-  if (files.atlas != 0) storage["atlas"] = std::to_string(files.atlas);
-  if (files.tiles) storage["tiles"] = fmt::format("{}x{}", (*files.tiles)[0], (*files.tiles)[1]);
   return storage;
 }
 
-std::vector<LockEntry> hash_outputs(const FilePlan& plan, const FileOptions& files,
-                                    const Hasher& hasher) {
+std::vector<LockEntry> hash_outputs(const FilePlan& plan, const Hasher& hasher) {
   std::vector<LockEntry> entries;
   for (const PlannedOutput& planned : plan.outputs()) {
     const Graph::Output& output = *planned.output;
     entries.push_back({true, output.name, hasher.pixels_of(*output.value).hex(),
-                       storage_of(planned.spec, files, files.auto_range && entries.empty()),
-                       output.span});
+                       storage_of(planned.spec), output.span});
   }
   return entries;
 }
@@ -157,13 +134,13 @@ std::vector<LockEntry> hash_outputs(const FilePlan& plan, const FileOptions& fil
 
 LockSettings lock_canvas(const Canvas& canvas, const RunOptions& run) {
   const auto [x, y, z, w] = canvas.origin;
-  LockSettings settings = {
-      {"size", canvas.size_text()},
-      {"extent", decimal(canvas.extent)},
-      {"origin", fmt::format("{},{},{},{}", decimal(x), decimal(y), decimal(z), decimal(w))},
-      {"grid", canvas.vertex_grid ? "vertex" : "center"},
-      {"wrap", canvas.wrap_text()},
-      {"seed", std::to_string(canvas.seed)}};
+  LockSettings settings = {{"size", canvas.size_text()},
+                           {"extent", exact_decimal(canvas.extent)},
+                           {"origin", fmt::format("{},{},{},{}", exact_decimal(x), exact_decimal(y),
+                                                  exact_decimal(z), exact_decimal(w))},
+                           {"grid", canvas.vertex_grid ? "vertex" : "center"},
+                           {"wrap", canvas.wrap_text()},
+                           {"seed", std::to_string(canvas.seed)}};
   if (run.samples != 1) settings["samples"] = std::to_string(run.samples);
   if (const std::optional<Rect>& window = run.window) {
     settings["window"] =
@@ -172,9 +149,9 @@ LockSettings lock_canvas(const Canvas& canvas, const RunOptions& run) {
   return settings;
 }
 
-Lock make_lock(Source& source, const FileOptions& files, const RunOptions& run,
-               const Conventions& conventions) {
-  const FilePlan plan(source, files, run, conventions);
+Lock make_lock(Source& source, const ExportJob& job) {
+  const RunOptions& run = job.run;
+  const FilePlan plan(source, job);
   const std::vector<const Graph::NamedValue*> definitions = lock_definitions(source);
   Baker baker(source.graph(), engine_options_with_cache(run), {.samples = run.samples});
   Hasher hasher(baker, run.window);
@@ -185,11 +162,11 @@ Lock make_lock(Source& source, const FileOptions& files, const RunOptions& run,
   baker.check_assertions();
   hasher.bake();
 
-  std::vector<LockEntry> outputs = hash_outputs(plan, files, hasher);
-  if (files.auto_range && run.window && outputs[0].storage.contains("range")) {
+  std::vector<LockEntry> outputs = hash_outputs(plan, hasher);
+  if (job.files.auto_range && run.window && outputs[0].storage.contains("range")) {
     // Pixels outside the window decide it too, and they are in no hash.
     const auto [low, high] = baker.whole_range(baker.lower(*plan.outputs()[0].output));
-    outputs[0].storage["range"] = fmt::format("{}..{}", decimal(low), decimal(high));
+    outputs[0].storage["range"] = fmt::format("{}..{}", exact_decimal(low), exact_decimal(high));
   }
 
   Lock lock{lock_canvas(source.graph().canvas, run)};

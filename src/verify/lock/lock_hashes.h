@@ -9,9 +9,8 @@ namespace texkiln {
 /// What besides the graph decides every pixel.
 LockSettings lock_canvas(const Canvas& canvas, const RunOptions& run);
 
-/// `files` says how the outputs would be stored. As in a bake, it throws if an assertion fails or
+/// The job says how the outputs would be stored. As in a bake, it throws if an assertion fails or
 /// an output is not finite; other definitions may be.
-Lock make_lock(Source& source, const FileOptions& files, const RunOptions& run,
-               const Conventions& conventions);
+Lock make_lock(Source& source, const ExportJob& job);
 
 }  // namespace texkiln

@@ -1,0 +1,36 @@
+// All that decides which files a bake writes, apart from the preset.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/format.h"
+#include "texkiln/options.h"
+
+namespace texkiln {
+
+/// The game engine, or other program, that files are meant for.
+enum class ExportTarget { unreal, unity, godot, blender, gltf };
+
+/// What a game engine's importer expects, beyond what FileOptions can say.
+struct Conventions {
+  /// For the number named `height`. The format applies in a folder, unless one was asked for.
+  const Format* height_format = nullptr;
+  bool height_as_rgb = false;  ///< In that format.
+
+  bool bottom_up = false;  ///< Every output in a headerless format, so that they line up.
+
+  std::string tile_suffix = "_x{x}_y{y}";  ///< In a folder.
+  bool tiles_count_upwards = false;
+};
+
+struct ExportJob {
+  FileOptions files;
+  RunOptions run;
+  std::optional<ExportTarget> target;
+  Conventions conventions;
+  std::vector<std::string> target_notes;  ///< What the user should know, a sentence each.
+};
+
+}  // namespace texkiln

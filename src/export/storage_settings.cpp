@@ -1,0 +1,123 @@
+#include "export/storage_settings.h"
+
+#include <fmt/format.h>
+
+#include "base/number.h"
+#include "base/suggest.h"
+#include "graph/canvas.h"
+#include "graph/expr.h"
+
+namespace texkiln {
+namespace {
+
+using Spec = const ImageSpec&;
+using Typed = std::string_view;
+
+std::string only_if(bool applies, std::string_view state = "on") {
+  return std::string(applies ? state : "");
+}
+
+template <bool FileOptions::*field>
+std::string_view turn_on(Typed /*typed*/, FileOptions& files) {
+  files.*field = true;
+  return "";
+}
+
+std::string range_state(Spec spec) {
+  const bool has_range = spec.type == PixelType::number || spec.type == PixelType::data;
+  if (!has_range || spec.encoding.is_float()) return "";
+  if (spec.options.auto_range) return "auto";
+  return fmt::format("{}..{}", exact_decimal(spec.low), exact_decimal(spec.high));
+}
+
+std::string_view read_range(Typed typed, FileOptions& files) {
+  files.auto_range = typed == "auto";
+  files.range = parse_range(typed, parse_real);
+  return files.auto_range || files.range ? "" : "LO..HI or auto";
+}
+
+std::string_view read_atlas(Typed typed, FileOptions& files) {
+  const std::int64_t columns = parse_integer(typed).value_or(0);
+  if (columns < 1 || columns > Canvas::kMaxEdge) return "a whole number from 1 to 1048576";
+  files.atlas = static_cast<int>(columns);
+  return "";
+}
+
+}  // namespace
+
+std::span<const StorageSetting> storage_settings() {
+  static const std::vector<StorageSetting> table = {
+      {"type", [](Spec spec) { return std::string(name_of(spec.type)); }},
+      {.name = "format",
+       .state = [](Spec spec) { return std::string(spec.format->name); },
+       .value = "FORMAT",
+       .help = one_of(format_names()) + ". Default: by the extension, or png.",
+       .read = [](Typed typed, FileOptions& files) -> Typed {
+         files.format = typed;
+         return "";
+       }},
+      {.name = "bits",
+       .state = [](Spec spec) { return std::to_string(spec.encoding.bits()); },
+       .value = "8|16|32",
+       .help = "Bits in a sample, for every output.",
+       .choices = {"8", "16", "32"},
+       .read = [](Typed typed, FileOptions& files) -> Typed {
+         files.bits = static_cast<int>(parse_integer(typed).value_or(0));
+         return "";
+       }},
+      {.name = "range",
+       .state = range_state,
+       .value = "LO..HI|auto",
+       .help = "What the integers of the first output span; auto measures the whole canvas.",
+       .read = read_range},
+      {.name = "compress",
+       .state = [](Spec spec) { return only_if(spec.options.compress_small, "small"); },
+       .value = "fast|small",
+       .help = "Never changes a pixel. Default fast.",
+       .choices = {"fast", "small"},
+       .read = [](Typed typed, FileOptions& files) -> Typed {
+         files.compress_small = typed == "small";
+         return "";
+       },
+       .changes_samples = false},
+      {.name = "green",
+       .state =
+           [](Spec spec) {
+             return only_if(spec.type == PixelType::normal,
+                            spec.options.green_down ? "down" : "up");
+           },
+       .value = "up|down",
+       .help = "Normals for OpenGL (up, the default) or DirectX (down).",
+       .choices = {"up", "down"},
+       .read = [](Typed typed, FileOptions& files) -> Typed {
+         (typed == "down" ? files.green_down : files.green_up) = true;
+         return "";
+       }},
+      {.name = "dither",
+       .state = [](Spec spec) { return only_if(spec.options.dither && !spec.encoding.is_float()); },
+       .help = "Hides the banding of integer samples.",
+       .read = turn_on<&FileOptions::dither>},
+      {.name = "mips",
+       .state = [](Spec spec) { return only_if(spec.options.mips); },
+       .help = "A whole mip chain, in one DDS file or in files named by {mip}.",
+       .read = turn_on<&FileOptions::mips>},
+      {.name = "atlas",
+       .state =
+           [](Spec spec) {
+             return only_if(spec.options.atlas != 0, std::to_string(spec.options.atlas));
+           },
+       .value = "COLUMNS",
+       .help = "Lays the slices of a volume side by side in one picture.",
+       .read = read_atlas},
+      {"tiles",
+       [](Spec spec) {
+         const auto& tiles = spec.options.tiles;
+         return tiles ? fmt::format("{}x{}", (*tiles)[0], (*tiles)[1]) : "";
+       }},
+      {"rows", [](Spec spec) { return only_if(spec.bottom_up, "bottom_up"); }},
+      {"grey", [](Spec spec) { return only_if(spec.grey_as_rgb, "rgb"); }},
+  };
+  return table;
+}
+
+}  // namespace texkiln
