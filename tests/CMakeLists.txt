@@ -1,7 +1,10 @@
 find_package(Catch2 REQUIRED)
 
 # Catch2's main, and what tests of every folder share.
-add_library(test_support STATIC support/main.cpp)
+add_library(test_support STATIC support/main.cpp support/paths.cpp)
+set_source_files_properties(support/paths.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_DEFINITIONS
+  "TEXKILN_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";TEXKILN_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
 texkiln_configure_target(test_support)
 target_compile_options(test_support PRIVATE -O0)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -13,7 +16,6 @@ target_link_libraries(test_bake PUBLIC test_support texkiln_api)
 
 add_library(test_shell STATIC support/shell.cpp)
 texkiln_configure_target(test_shell)
-target_compile_definitions(test_shell PRIVATE TEXKILN_BINARY_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(test_shell PUBLIC test_support)
 add_dependencies(test_shell texkiln_cli)
 
@@ -25,7 +27,6 @@ function(texkiln_tests name)
   texkiln_configure_target(${name}_tests)
   # Catch2's macros take the optimiser longer than the tests take to run.
   target_compile_options(${name}_tests PRIVATE -O1)
-  target_compile_definitions(${name}_tests PRIVATE TEXKILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name}_tests PRIVATE test_support ${tests_LIBRARIES})
   add_test(NAME ${name}_tests COMMAND ${name}_tests)
 endfunction()

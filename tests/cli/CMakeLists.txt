@@ -5,5 +5,4 @@ target_link_options(fault_shim PRIVATE -fno-sanitize=all)
 texkiln_tests(cli
   SOURCES commands_test.cpp faults_test.cpp limits_test.cpp
   LIBRARIES test_shell)
-target_compile_definitions(cli_tests PRIVATE TEXKILN_FAULT_SHIM="$<TARGET_FILE:fault_shim>")
 add_dependencies(cli_tests fault_shim)

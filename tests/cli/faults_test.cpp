@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "support/catch.h"
+#include "support/paths.h"
 #include "support/sanitizer.h"
 #include "support/shell.h"
 
@@ -22,7 +23,8 @@ class FaultyBake {
         command_(fmt::format("OMP_WAIT_POLICY=passive LD_PRELOAD='{}' FAULT_IN={} texkiln bake -e "
                              "'out a = abs(white()); "
                              "out b = u' --size 40 --threads 2 --out a,b -o '{{name}}.{}' {}",
-                             TEXKILN_FAULT_SHIM, calls, format, flags)) {
+                             build_folder() + "/tests/cli/libfault_shim.so", calls, format,
+                             flags)) {
     count_ = std::stoi(run("FAULT_COUNT=/dev/stdout").out);
     for (const std::string& name : names_) whole_.push_back(shell_.read(name));
   }

@@ -1,10 +1,9 @@
 # It uses no test framework and no image library, so that it cross-compiles from headers alone.
-set(bookkeeping
-  built_in_file_cases.cpp coverage.cpp hasher.cpp node_cases.cpp pixel_hashes.cpp table.cpp)
-add_executable(pixel_hashes image_hashes.cpp ${bookkeeping})
+add_executable(pixel_hashes built_in_file_cases.cpp coverage.cpp hasher.cpp image_hashes.cpp
+               node_cases.cpp pixel_hashes.cpp table.cpp)
 texkiln_configure_target(pixel_hashes)
-# These would take the optimiser longer than they take to run.
-set_source_files_properties(${bookkeeping} PROPERTIES COMPILE_OPTIONS -O0)
+# Full optimisation would take longer than it saves.
+target_compile_options(pixel_hashes PRIVATE -O1)
 target_link_libraries(pixel_hashes PRIVATE texkiln_bake)
 if(TEXKILN_CORE_ONLY)
   set(formats packer.cpp write/deflate.cpp write/huffman.cpp)

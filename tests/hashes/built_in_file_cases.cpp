@@ -13,7 +13,7 @@ namespace {
 using Texts = std::vector<std::string>;
 
 /// Required arguments of library functions, by the name of the parameter. The rest are given 0.3.
-const std::map<std::string, std::string> kArguments = {
+const std::map<std::string, std::string> kFunctionArguments = {
     {"h", "0.2 * fbm(perlin())"}, {"src", "worley()"},
     {"n", "2 * perlin()"},        {"t", "worley()"},
     {"dist", "perlin()"},         {"cover", "worley()"},
@@ -33,8 +33,8 @@ void add_function_cases(std::string_view library, const Definition& function,
   std::string required;
   for (const Named& parameter : function.parameters) {
     if (parameter.value != nullptr) continue;
-    const auto given = kArguments.find(parameter.name);
-    required = with(required, parameter, given != kArguments.end() ? given->second : "0.3");
+    const auto given = kFunctionArguments.find(parameter.name);
+    required = with(required, parameter, given != kFunctionArguments.end() ? given->second : "0.3");
   }
   cases.push_back({call(required), "", canvases});
   for (const Named& parameter : function.parameters) {

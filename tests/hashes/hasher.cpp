@@ -1,6 +1,10 @@
+#include <map>
+
 #include "hasher.h"
 
+#include "bake/baker.h"
 #include "bake/source.h"
+#include "bake/stage_cache.h"
 #include "image_hashes.h"
 
 namespace texkiln {
@@ -52,12 +56,9 @@ Hashes Hasher::hash(const Row& row, Simd simd) {
   Source source(made_up_image);
   load(source, row.text);
   for (const auto& [key, value] : setting.canvas) source.set_canvas(key, value);
-  Stages own_stages;
-  Stages& stages = row.text.starts_with('@') ? preset_stages_ : own_stages;
-  const StageStore store{[&](const Digest& key) { return stages[key.hex()]; },
-                         [&](const Digest& key, const Plane& plane) { stages[key.hex()] = plane; }};
-  Baker baker(source.graph(), {.threads = 2, .simd = simd, .store = store},
-              {.samples = setting.samples});
+  const RunOptions run{.threads = 2, .simd = std::string(name_of(simd))};
+  KeptStages* const kept = row.text.starts_with('@') ? &preset_stages_ : nullptr;
+  Baker baker(source.graph(), engine_options_with_cache(run, kept), {.samples = setting.samples});
   std::vector<const Graph::Output*> outputs;
   for (const Graph::Output& output : source.graph().outputs) outputs.push_back(&output);
   ImageHashes hashes;

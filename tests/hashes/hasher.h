@@ -2,11 +2,10 @@
 // the language, or is "@PRESET", or "@PRESET PARAM=VALUE".
 #pragma once
 
-#include <map>
-#include <optional>
 #include <string>
 
-#include "bake/baker.h"
+#include "bake/kept_stages.h"
+#include "kernels/simd.h"
 #include "table.h"
 
 namespace texkiln {
@@ -16,9 +15,8 @@ class Hasher {
   Hashes hash(const Row& row, Simd simd = choose_simd());
 
  private:
-  using Stages = std::map<std::string, std::optional<Plane>>;
   /// A preset is eroded once for all targets, since that is slow and has no SIMD code.
-  Stages preset_stages_;
+  KeptStages preset_stages_;
 };
 
 }  // namespace texkiln

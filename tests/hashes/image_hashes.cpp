@@ -59,9 +59,11 @@ void ImageHashes::add(const Image& image, Simd simd) {
     block.channels[c] = {planes[c].row(0), planes[c].width};
   }
   // A span that is a power of two is rounded by another path than the rest.
-  for (ImageSpec spec : {ImageSpec{.bits = 8, .low = -1}, ImageSpec{.bits = 8, .dither = true},
-                         ImageSpec{.bits = 16, .low = -1, .high = 2},
-                         ImageSpec{.format = Format::exr, .bits = 16}}) {
+  const Format picture{.features = Format::four_channels};
+  for (ImageSpec spec :
+       {ImageSpec{.low = -1}, ImageSpec{.options = {.dither = true}},
+        ImageSpec{.encoding = kUint16, .low = -1, .high = 2}, ImageSpec{.encoding = kHalf}}) {
+    spec.format = &picture;
     spec.type = image.type;
     spec.channels = image.channels;
     spec.simd = simd;
@@ -70,8 +72,10 @@ void ImageHashes::add(const Image& image, Simd simd) {
     std::vector<std::uint8_t> samples(row_bytes * rows + kFilterSlack);
     pixels.add(packer.pack(block, samples.data(), static_cast<std::ptrdiff_t>(row_bytes)));
     pixels.add_bytes(std::as_bytes(std::span(samples).first(row_bytes * rows)));
-    add_png_rows(bytes, simd,
-                 {samples.data(), nullptr, row_bytes, packer.pixel_bytes(), spec.bits == 16}, rows);
+    add_png_rows(
+        bytes, simd,
+        {samples.data(), nullptr, row_bytes, packer.pixel_bytes(), spec.encoding.bits() == 16},
+        rows);
   }
 }
 

@@ -5,6 +5,7 @@
 #include "noise/reference.h"
 #include "support/catch.h"
 #include "support/worst.h"
+#include "support/paths.h"
 
 namespace texkiln::test {
 namespace {
@@ -126,7 +127,7 @@ TEST_CASE("a profile passes through its points and repeats") {
 }
 
 TEST_CASE("improved_perlin is Perlin's own function") {
-  std::ifstream file(TEXKILN_SOURCE_DIR "/tests/noise/perlin_reference.csv");
+  std::ifstream file(source_folder() + "/tests/noise/perlin_reference.csv");
   std::vector<Point> points = {{3.14, 42, 7}};
   std::vector<float> expected = {0.13691995878400012F};
   for (std::string line; std::getline(file, line);) {

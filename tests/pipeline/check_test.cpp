@@ -1,5 +1,6 @@
 // Judging pictures from a script: compare, inspect, and check with golden files or a lock.
 #include "pipeline/expect.h"
+#include "support/paths.h"
 
 namespace texkiln::test {
 namespace {
@@ -183,7 +184,7 @@ TEST_CASE("A lock lists what is used in dependency order, however it is computed
 
 TEST_CASE("The committed lock of version 1 keeps passing") {
   const Shell shell;
-  const std::string sample = "'" TEXKILN_SOURCE_DIR "/tests/pipeline/version-1'";
+  const std::string sample = "'" + source_folder() + "/tests/pipeline/version-1'";
   const std::string check =
       "texkiln check " + sample + ".kiln --window -2,3,9,4 --dither --lock " + sample + ".lock";
   expect(shell, check, 0,

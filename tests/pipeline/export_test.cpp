@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "pipeline/expect.h"
+#include "support/paths.h"
 
 namespace texkiln::test {
 namespace {
@@ -88,7 +89,7 @@ TEST_CASE("The manual names every field of every JSON report") {
       {"presets std", "commands"}};
   for (const auto& [command, pages] : reports) {
     const std::string manual =
-        shell.output_of(std::string("cd '" TEXKILN_SOURCE_DIR "/docs'; cat ") + pages + ".md");
+        shell.output_of("cd '" + source_folder() + "/docs'; cat " + pages + ".md");
     const nlohmann::json fields = json_from(shell, std::string("texkiln ") + command).flatten();
     CHECK(fields.size() > 10);
     for (const auto& field : fields.items()) {

@@ -2,10 +2,6 @@
 
 #include <cstring>
 
-#include "bake/baker.h"
-#include "bake/source.h"
-#include "engine/interpreter.h"
-#include "formats/read/load_image.h"
 #include "texkiln/texkiln.h"
 
 namespace texkiln::test {
@@ -18,19 +14,12 @@ Image bake(std::string_view text, const Settings& canvas, const RunOptions& run)
 
 std::vector<float> sample(std::string_view text, const std::vector<Point>& points,
                           const Settings& canvas) {
-  Source source(load_image);
-  source.load_text(text, "<text>");
-  for (const auto& [key, value] : canvas) source.set_canvas(key, value);
-  const EngineOptions options = engine_options({});
-  Baker baker(source.graph(), options, {.points = true});
-  const Tape tape = make_tape(baker.lower(find_output(source.graph(), "")).channels);
-  StageResults planes(options.simd);
-  Interpreter interpreter(tape, {}, 1, 1, planes, options.simd);
-  std::vector<float> values;
-  for (const Point& point : points) {
-    for (const View channel : interpreter.run_at(point)) values.push_back(*channel.origin);
-  }
-  return values;
+  Preset preset = Preset::from_text(text);
+  for (const auto& [key, value] : canvas) preset.set_canvas(key, value);
+  std::vector<SamplePoint> positions;
+  positions.reserve(points.size());
+  for (const auto& [x, y, z, w] : points) positions.push_back({x, y, z, w});
+  return preset.sample(positions);
 }
 
 bool same_bits(const Image& a, const Image& b) {

@@ -4,13 +4,15 @@
 
 #include <algorithm>
 
+#include "support/paths.h"
+
 namespace texkiln::test {
 
 Outcome Shell::run(const std::string& command, const std::string& input) const {
   const TempFolder streams;
   streams.write("in", input);
   streams.write("script",
-                "PATH='" TEXKILN_BINARY_DIR "':$PATH\ncd '" + path().string() + "'\n" + command);
+                "PATH='" + build_folder() + "':$PATH\ncd '" + path().string() + "'\n" + command);
   const std::string line = "cd '" + streams.path().string() + "' && bash script <in >out 2>err";
   const int status = std::system(line.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), streams.read("out"),

@@ -6,7 +6,7 @@
 #include "formats/read/load_image.h"
 #include "formats/written_picture.h"
 #include "support/catch.h"
-#include "tools/pictures.h"
+#include "verify/pictures.h"
 #include "verify/cases.h"
 #include "verify/compare/compare_report.h"
 

@@ -6,7 +6,7 @@
 
 #include "base/hash.h"
 #include "support/catch.h"
-#include "tools/pictures.h"
+#include "verify/pictures.h"
 #include "verify/inspect/inspect_report.h"
 
 namespace texkiln::test {
