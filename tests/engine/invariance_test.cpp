@@ -36,7 +36,8 @@ void check_invariant(const std::string& text, const Settings& canvas, int sample
 
 TEST_CASE("every example has the same floats on any threads, block, window and SIMD target") {
   const TempFolder folder;
-  write_image(bake("u * v", {{"size", "23x31"}}), {}, folder / "mask.png", {});
+  write_image(bake("u * v", {{"size", "23x31"}}), {&format_from_name("png")}, folder / "mask.png",
+              {});
   for (const Node& node : built_in_nodes().nodes()) {
     std::string example(node.example);
     if (const std::size_t at = example.find("mask.png"); at != std::string::npos) {

@@ -198,7 +198,7 @@ TEST_CASE("an image comes back exactly at its own size, and holds or repeats pas
   CHECK(bake(text, {{"size", "74x42"}}).at(1, 0) ==
         Approx(0.75 * original.at(0, 0) + 0.25 * original.at(1, 0)));
 
-  write_image(bake(R"("#804020")"), {}, folder / "c.png", {});
+  write_image(bake(R"("#804020")"), {&format_from_name("png")}, folder / "c.png", {});
   const std::string color = folder / "c.png";
   CHECK(bake(fmt::format(R"(image("{}"))", color)).at(0, 0, 0) ==
         Approx(exact::srgb_to_linear(128.0 / 255)));

@@ -181,7 +181,7 @@ TEST_CASE("every format survives a failed write, and goes to standard output unc
   const bool variant = GENERATE(false, true);
   spec.options.compress_small = variant;
   spec.bottom_up = variant && format.has(Format::headerless);
-  CAPTURE(name_of(format), variant);
+  CAPTURE(format.name, variant);
   const TempFolder folder;
   const Picture picture(spec, white_noise);
   const std::string whole = picture.save(spec, folder);

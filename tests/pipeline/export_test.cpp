@@ -243,7 +243,7 @@ TEST_CASE("A size that the engine would not take is refused, unless nobody chose
 
   const Outcome chosen = shell.run("texkiln explain -e u --for unity");
   CHECK_THAT(chosen.err, has("using --size 1025"));
-  CHECK_THAT(chosen.out, has("1025x1025") && has("vertex") && has("16-bit raw"));
+  CHECK_THAT(chosen.out, has("1025x1025") && has("vertex") && has("format=raw bits=16"));
   expect(shell, "texkiln explain terrain --for unreal", 0, {"using --size"});
 }
 

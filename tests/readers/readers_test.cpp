@@ -202,13 +202,22 @@ TEST_CASE("CSV is read however it was saved") {
     CAPTURE(text);
     CHECK(read_all(folder.write("a.CSV", text)) == Samples{1, -0.1F, 3, 400});
   }
+  using namespace std::string_literals;
+  for (const std::string& utf16 : {"\xFF\xFE"
+                                   "1\0,\0"
+                                   "2\0\r\0\n\0"s,
+                                   "\xFE\xFF\0"
+                                   "1\0,\0"
+                                   "2"s}) {
+    CHECK(read_all(folder.write("wide.csv", utf16)) == Samples{1, 2});
+  }
   CHECK(open_image(folder / "a.CSV", {{.channels = 2}})->info().size_text() == "1x2");
   for (const auto& [text, cause] : {std::pair("x,y\n1,2", "heading"),
                                     {"1,2\r\n\r\n3", "line 3 has 1 columns"},
                                     {"1,2,3\n1,,3", "line 2, column 2"},
                                     {"0,5;1,5", "semicolons"},
                                     {"1\t2", "tabs"},
-                                    {"\xFF\xFE!", "UTF-16"},
+                                    {"\xFF\xFE!", "not text"},
                                     {"+-1", "32-bit"},
                                     {"1e60", "32-bit"},
                                     {"\n \n", "no numbers"}}) {

@@ -1,10 +1,13 @@
 #include "formats/read/text_lines.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace texkiln {
 
-TextLines::TextLines(InputFile& file) : file_(&file), decoder_("`" + file.path().string() + "`") {
+TextLines::TextLines(InputFile& file)
+    : file_(&file), decoder_(fmt::format("`{}`", file.path().string())) {
   file.seek(0);
 }
 
