@@ -1,4 +1,6 @@
 find_package(Catch2 REQUIRED)
+# Catch2 records each file's name, which must not tie its object to one checkout.
+add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 
 # Catch2's main, and what tests of every folder share.
 add_library(test_support STATIC support/main.cpp support/paths.cpp)

@@ -2,11 +2,11 @@
 # The Debian packages that each job needs, and how they get installed.
 
 build_packages=(
-  g++ cmake make pkg-config libcli11-dev libfmt-dev libhwy-dev libopenexr-dev libpng-dev
+  g++ ccache cmake ninja-build libcli11-dev libfmt-dev libhwy-dev libopenexr-dev libpng-dev
   libstb-dev libtiff-dev libtinyexr-dev nlohmann-json3-dev zlib1g-dev
 )
 test_packages=(
-  catch2 dpkg-dev file fish git jq libdevil-dev man-db ninja-build pngcheck zsh
+  catch2 dpkg-dev file fish git jq libdevil-dev make man-db pngcheck qemu-user time zsh
 )
 bench_packages=(
   libnoise-dev

@@ -7,7 +7,6 @@ export LSAN_OPTIONS="print_suppressions=0:suppressions='$PWD/scripts/lib/leaks.s
 export UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 # OpenMP's runtime is not instrumented, and tells TSan of its barriers through Archer.
 export TSAN_OPTIONS=exitcode=99:halt_on_error=1:ignore_noninstrumented_modules=1
-export OMP_WAIT_POLICY=passive
 
 # build_sanitized address|thread TARGET, in build-address (ASan and UBSan) or build-thread (TSan).
 build_sanitized() {
