@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bake/precision.h"
 #include "base/make_error.h"
 #include "nodes/statistics.h"
 #include "platform/deep_stack.h"
@@ -89,6 +90,9 @@ Pass Baker::pass(std::vector<PassOutput> outputs, const std::optional<Rect>& win
                farthest_along(pass.grid.y, pass.window.y, pass.window.height),
                farthest_along(pass.grid.z, 0, canvas.depth), std::abs(pass.grid.w)},
               pass.grid.x.pitch());
+  if (const auto& tell = engine_.options().note) {
+    if (const std::optional<std::string> note = precision_note(lowering_, pass)) tell(*note);
+  }
   return pass;
 }
 

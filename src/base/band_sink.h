@@ -46,6 +46,7 @@ struct FloatBlock {
   std::int64_t z = 0;
   /// The pixels after which x, y and z repeat, and the dither with them; 0 where they do not wrap.
   std::array<std::int64_t, 3> periods{};
+  std::int64_t column = 0;  ///< Of the first pixel, in the picture.
 };
 
 /// Whole packed rows, with no gaps between them.
@@ -76,6 +77,13 @@ struct BandLayout {
   /// to predict the memory that a bake needs.
   double encoded_pixel_bytes = 0;
   double held_bytes = 0;
+  /// For a sink that keeps a running summary of each row in place of its pixels. The blocks of a
+  /// row are packed from left to right, on one thread.
+  std::size_t summary_bytes = 0;
+
+  [[nodiscard]] std::size_t row_bytes(std::int64_t width) const {
+    return width * pixel_bytes + summary_bytes;
+  }
 };
 
 class BandSink {

@@ -1,4 +1,4 @@
-// What the tools' reports share: numbers in words, and users' text kept as text.
+// What messages and reports share: numbers in words, and users' text kept as text.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +9,9 @@ namespace texkiln {
 
 /// Valid UTF-8 on one line: control characters and stray bytes are spelt out, as in "\x1b".
 std::string printable(std::string_view text);
+
+/// The same, but it keeps line ends and tabs.
+std::string printable_lines(std::string_view text);
 
 /// Printable, and fit for both an XML attribute and an element.
 std::string xml_text(std::string_view text);

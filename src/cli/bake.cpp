@@ -103,6 +103,7 @@ int run_bake(const CommandLine& line) {
   if (line.has("--depfile")) {
     const FilePlan plan(*source, job);
     depfile = prepare_depfile(line.text("--depfile"), plan, *source);
+    if (const std::optional<std::string> note = depfile_note(source->inputs())) notes.add(*note);
   }
 
   ProgressBar bar(job.run, line.has("--quiet"));
@@ -120,6 +121,7 @@ int run_bake(const CommandLine& line) {
     }
   }
   if (!line.has("--json")) return 0;
+  report.notes = notes.all();
   Json json = to_json(*source, report);
   if (job.target) json["engine"] = to_json(*job.target, report, job.target_notes);
   print_data(json_text(json));

@@ -10,6 +10,7 @@
 #include "export/targets/target.h"
 #include "formats/read/load_image.h"
 #include "verify/golden.h"
+#include "verify/golden_notes.h"
 #include "verify/lock/lock_compare.h"
 #include "verify/lock/lock_hashes.h"
 
@@ -58,6 +59,8 @@ std::vector<std::string> run_golden(const CommandLine& line, Source& source, con
                                     CaseReport& report, Cases& cases) {
   const std::vector<fs::path> goldens = golden_paths(source, job);
   report.protect(goldens, "a golden file");
+  for (const std::string& note : golden_notes(source, job, line.text("--golden")))
+    job.run.note(note);
   if (!job.diff_folder.empty()) {
     for (const fs::path& golden : goldens) {
       const fs::path heat_map = heat_map_path(job.diff_folder, golden);
@@ -90,7 +93,12 @@ void run_lock(const CommandLine& line, Source& source, const GoldenJob& job, Cas
   const Lock locked = read_lock(path);
   cases.push_back(compare_canvases(locked.canvas, lock_canvas(source.graph().canvas, job.run)));
   if (!cases.back().failure.empty()) return;
-  for (CaseResult& result : compare_entries(locked.entries, bake().entries)) {
+  const Lock now = bake();
+  if (lacks_mesh_normals(locked.entries, now.entries)) {
+    job.run.note(
+        "note: this lock does not hold the normals on the mesh's border; --update adds them");
+  }
+  for (CaseResult& result : compare_entries(locked.entries, now.entries)) {
     cases.push_back(std::move(result));
   }
 }

@@ -99,7 +99,7 @@ int run_explain(const CommandLine& line) {
   const Pass pass = narrow_pass(baker.pass(lower_outputs(plan, baker), tile.window),
                                 plan.passes(baker.seed(), tile)[0], plan.columns());
   if (line.has("--dot")) {
-    print_data(to_dot(graph, plan));
+    print_text(to_dot(graph, plan));
     return 0;
   }
 
@@ -110,14 +110,15 @@ int run_explain(const CommandLine& line) {
                   canvas.vertex_grid ? "vertex" : "center", canvas.wrap_text(), canvas.seed);
   const PassPlan planned = baker.engine().plan(pass);
   const Schedule& schedule = planned.schedule;
+  if (!planned.note.empty()) notes.add(planned.note);
+  const double bytes = resident_memory() + planned.bytes + (files.mips ? mip_chain_bytes(pass) : 0);
   text +=
       describe_outputs(plan) + describe_lattices(baker.lowering()) + describe_stages(pass, planned);
   if (!run.cache.empty()) text += fmt::format("\nCache: {}\n", printable(run.cache.string()));
-  print_data(text +
-             fmt::format("\nMemory needed: {}, with {} on {}, blocks of {} and strips of {}\n",
-                         format_bytes(planned.bytes + (files.mips ? mip_chain_bytes(pass) : 0)),
-                         counted(schedule.threads, "thread"), name_of(engine.simd), schedule.block,
-                         counted(schedule.strip_rows, "row")));
+  print_text(text + fmt::format(
+                        "\nMemory needed: {}, with {} on {}, blocks of {} and strips of {}\n",
+                        format_bytes(bytes), counted(schedule.threads, "thread"),
+                        name_of(engine.simd), schedule.block, counted(schedule.strip_rows, "row")));
   return 0;
 }
 

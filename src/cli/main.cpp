@@ -41,7 +41,7 @@ int run(std::vector<std::string> words) {
   const CommandLine line = parse_command_line(command, words);
   if (!line.has("--help")) return command.run(line);
   const bool of_preset = command.takes_source && has_source(line);
-  print_data(command_help(command) + (of_preset ? "\n" + preset_help(*read_source(line)) : ""));
+  print_text(command_help(command) + (of_preset ? "\n" + preset_help(*read_source(line)) : ""));
   return 0;
 }
 

@@ -31,6 +31,15 @@ void refuse_missing_values(const std::vector<Flag>& flags, std::span<const std::
   }
 }
 
+/// CLI11 takes a value in square brackets for a list, and changes it. So it is shown a zero, which
+/// no word of a command line can hold, in place of each opening bracket.
+std::vector<std::string> swap_brackets_and_zeros(std::vector<std::string> words) {
+  for (std::string& word : words) {
+    for (char& c : word) c = c == '[' ? '\0' : c == '\0' ? '[' : c;
+  }
+  return words;
+}
+
 void check_choices(const Flag& flag, const std::vector<std::string>& values) {
   for (const std::string& value : values) {
     if (flag.choices.empty() || std::count(flag.choices.begin(), flag.choices.end(), value) > 0)
@@ -63,13 +72,13 @@ CommandLine parse_command_line(const Command& command, const std::vector<std::st
   const auto last = std::find(words.begin(), words.end(), "--");
   refuse_missing_values(flags, {words.begin(), last});
   try {
-    app.parse(std::vector<std::string>(std::make_reverse_iterator(last), words.rend()));
+    app.parse(swap_brackets_and_zeros({std::make_reverse_iterator(last), words.rend()}));
   } catch (const CLI::Error& error) {
     throw bad_input("{}; see texkiln {} --help", error.what(), command.name);
   }
 
   CommandLine line;
-  for (const std::string& word : app.remaining()) {
+  for (const std::string& word : swap_brackets_and_zeros(app.remaining())) {
     if (word.size() > 1 && word[0] == '-' && word != "-a") {  // -a is a node.
       const std::string name = word.substr(0, word.find('='));
       const std::string hint = did_you_mean(name, names);
@@ -80,7 +89,8 @@ CommandLine parse_command_line(const Command& command, const std::vector<std::st
   }
   if (last != words.end()) line.operands.insert(line.operands.end(), last + 1, words.end());
   for (const Flag& flag : flags) {
-    const std::vector<std::string>& values = app.get_option(flag.name)->results();
+    const std::vector<std::string> values =
+        swap_brackets_and_zeros(app.get_option(flag.name)->results());
     check_choices(flag, values);
     if (!values.empty()) line.flags[flag.name] = values;
   }

@@ -65,7 +65,7 @@ int run_presets(const CommandLine& line) {
     for (const std::unique_ptr<Source>& source : sources) list.push_back(to_json(*source));
     print_data(json_text(list));
   } else if (!line.operands.empty()) {
-    print_data(preset_help(*sources[0]));
+    print_text(preset_help(*sources[0]));
   } else {
     for (const std::unique_ptr<Source>& source : sources) {
       print_data(hanging(source->name(), source->module().description, 18));

@@ -6,6 +6,7 @@
 
 #include "base/make_error.h"
 #include "base/number.h"
+#include "base/wording.h"
 
 namespace texkiln {
 
@@ -16,9 +17,11 @@ void print_data(std::string_view text) {
   }
 }
 
+void print_text(std::string_view text) { print_data(printable_lines(text)); }
+
 void print_message(std::string_view text) noexcept {
-  std::fwrite(text.data(), 1, text.size(), stderr);
-  std::fputc('\n', stderr);
+  const std::string line = printable_lines(text) + '\n';
+  std::fwrite(line.data(), 1, line.size(), stderr);
 }
 
 void print_messages(std::span<const std::string> texts) noexcept {

@@ -10,7 +10,10 @@ namespace texkiln {
 /// Throws a resource error if it cannot be written.
 void print_data(std::string_view text);
 
-/// These add the line ends, and never fail.
+/// The same for text that a person reads, in which control characters are spelt out.
+void print_text(std::string_view text);
+
+/// These spell out control characters too, add the line ends, and never fail.
 void print_message(std::string_view text) noexcept;
 void print_messages(std::span<const std::string> texts) noexcept;
 

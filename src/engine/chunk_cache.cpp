@@ -9,34 +9,40 @@ namespace {
 
 constexpr int kChunkEdge = 128;  ///< In points; a supersampled chunk has fewer pixels.
 constexpr std::size_t kFirstCapacityBytes = 8 << 20;
-
-/// On a coarse grid a chunk of the usual size would cover many canvases.
-int edge_for(const Stage& stage) {
-  const std::int64_t half_canvas = std::max(stage.grid.x.pixels, stage.grid.y.pixels) / 2;
-  return static_cast<int>(std::min<std::int64_t>(std::max(1, kChunkEdge / stage.samples),
-                                                 std::max<std::int64_t>(8, half_canvas)));
-}
+/// Kept even when memory is short: those round one chunk, which a blur of it reads.
+constexpr std::size_t kFewestChunks = 9;
 
 std::int64_t floor_divide(std::int64_t a, int b) { return a / b - (a % b < 0 ? 1 : 0); }
 
 }  // namespace
 
+/// On a coarse grid a chunk of the usual size would cover many canvases.
+int ChunkCache::edge_for(const Stage& stage) {
+  const std::int64_t half_canvas = std::max(stage.grid.x.pixels, stage.grid.y.pixels) / 2;
+  return static_cast<int>(std::min<std::int64_t>(std::max(1, kChunkEdge / stage.samples),
+                                                 std::max<std::int64_t>(8, half_canvas)));
+}
+
+std::int64_t ChunkCache::bytes_of_chunk(const Stage& stage) {
+  constexpr std::int64_t kBookkeeping = 128;
+  const std::int64_t edge = edge_for(stage);
+  return edge * edge * std::ssize(stage.inputs) * std::int64_t{sizeof(float)} + kBookkeeping;
+}
+
+std::size_t ChunkCache::first_capacity(const Stage& stage) {
+  return 1 + kFirstCapacityBytes / bytes_of_chunk(stage);
+}
+
 ChunkCache::ChunkCache(const Stage& stage, double max_points, StageResults& stage_results,
-                       Simd simd)
+                       ChunkBudget& budget, Simd simd)
     : stage_(stage),
       tape_(make_tape(stage.inputs)),
       edge_(edge_for(stage)),
       stage_results_(stage_results),
+      budget_(budget),
       simd_(simd),
-      capacity_(1 +
-                kFirstCapacityBytes / (sizeof(float) * edge_ * edge_ * stage.inputs.size() + 128)),
+      capacity_(first_capacity(stage)),
       points_left_(max_points) {}
-
-double ChunkCache::bytes_needed(std::size_t channels, int width, int threads) {
-  const double rows = 3.0 + threads;
-  return std::max<double>(kFirstCapacityBytes, rows * kChunkEdge * width * sizeof(float) *
-                                                   static_cast<double>(channels));
-}
 
 void ChunkCache::read(int channel, const Rect& rect, std::int64_t slice, MutableView out) {
   const auto copy = [&](const Key& key, bool wait) {
@@ -105,7 +111,13 @@ std::shared_ptr<const ChunkCache::Chunk> ChunkCache::fetch(const Key& key, bool 
 
   entry.age = oldest_first_.insert(oldest_first_.end(), key);
   entry.chunk = chunk;
-  for (; oldest_first_.size() > capacity_; oldest_first_.pop_front()) {
+  budget_.held += bytes_of_chunk(stage_);
+  const auto holds_too_many = [&] {
+    return oldest_first_.size() >
+           (budget_.held > budget_.most ? std::min(kFewestChunks, capacity_) : capacity_);
+  };
+  for (; holds_too_many(); oldest_first_.pop_front()) {
+    budget_.held -= bytes_of_chunk(stage_);
     entries_[oldest_first_.front()].chunk.reset();
   }
   return chunk;

@@ -4,6 +4,7 @@
 // no pixel. That lets a blur be read under any warp, at any distance, in bounded memory.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <list>
 #include <map>
@@ -15,15 +16,25 @@
 
 namespace texkiln {
 
+/// Memory that all the caches of a pass share.
+struct ChunkBudget {
+  std::int64_t most = 0;
+  std::atomic<std::int64_t> held = 0;
+};
+
 class ChunkCache {
  public:
   /// Refuses to compute more than `max_points` in all, which only wildly scattered reads ask for.
-  ChunkCache(const Stage& stage, double max_points, StageResults& stage_results, Simd simd);
+  ChunkCache(const Stage& stage, double max_points, StageResults& stage_results,
+             ChunkBudget& budget, Simd simd);
 
   void read(int channel, const Rect& rect, std::int64_t slice, MutableView out);
 
-  /// What a cache comes to hold while a window of this width is read from top to bottom.
-  static double bytes_needed(std::size_t channels, int width, int threads);
+  /// Pixels along a side of a chunk, and the memory that it takes.
+  static int edge_for(const Stage& stage);
+  static std::int64_t bytes_of_chunk(const Stage& stage);
+  /// Chunks that it keeps from the start. It keeps one more whenever a dropped one is read again.
+  static std::size_t first_capacity(const Stage& stage);
 
  private:
   using Key = std::array<std::int64_t, 3>;  ///< Column, row and slice.
@@ -42,6 +53,7 @@ class ChunkCache {
   Tape tape_;
   int edge_;
   StageResults& stage_results_;
+  ChunkBudget& budget_;
   Simd simd_;
 
   std::mutex mutex_;

@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 #include <unordered_set>
 
-#include "engine/chunk_cache.h"
+#include "engine/demand.h"
+#include "engine/interpreter.h"
 #include "engine/sinks.h"
 #include "platform/memory.h"
+#include "platform/parallel.h"
 
 namespace texkiln {
 namespace {
@@ -18,12 +21,6 @@ constexpr std::size_t kLargestBatch = 16;
 constexpr double kMaxStagePixels = 0x1p36;
 /// For the program itself, its stacks and the encoders' scratch.
 constexpr double kOverheadBytes = 2 << 20;
-
-int depth_of(const Stage* stage) {
-  int depth = 0;
-  for (const Value input : stage->inputs) depth = std::max(depth, input->stage_depth);
-  return depth;
-}
 
 std::vector<const Stage*> stages_beneath(std::span<const Value> values) {
   std::vector<const Stage*> stages;
@@ -38,7 +35,7 @@ std::vector<const Stage*> stages_beneath(std::span<const Value> values) {
     level = std::move(below);
   }
   std::stable_sort(stages.begin(), stages.end(),
-                   [](const Stage* a, const Stage* b) { return depth_of(a) < depth_of(b); });
+                   [](const Stage* a, const Stage* b) { return a->depth() < b->depth(); });
   return stages;
 }
 
@@ -61,6 +58,40 @@ PassOutput input_of(const Stage& stage, Value input, BandSink& sink) {
   return {"the input of this", stage.span, {input}, false, sink.layout(), &sink};
 }
 
+/// The points at which stages are evaluated for a pass.
+class Work {
+ public:
+  void add(double points, const Stage* blame) {
+    points_ += points;
+    if (blame == nullptr || points <= most_) return;
+    most_ = points;
+    blame_ = blame;
+  }
+
+  /// Empty unless they take many seconds, and far outnumber the pass's own.
+  [[nodiscard]] std::string note(const Pass& pass) const {
+    const double own = pass.pixels() * pass.samples * pass.samples;
+    if (blame_ == nullptr || points_ < 0x1p33 || points_ < 256 * own) return "";
+    const bool on_demand = blame_->kind == Stage::Kind::on_demand;
+    return diagnostic(
+        blame_->span, "note",
+        fmt::format(
+            "this will be slow: {} is evaluated at about {:.1e} points, as many as a canvas "
+            "of {:.0f} pixels square has",
+            on_demand
+                ? fmt::format("to reach as far as it does, the source of this `{}`", blame_->name)
+                : "this needs the whole canvas, so its source",
+            points_, std::sqrt(points_)),
+        on_demand ? "lower its radius or --size"
+                  : "lower --size, or keep it for later runs with --cache");
+  }
+
+ private:
+  double points_ = 0;
+  double most_ = 0;
+  const Stage* blame_ = nullptr;
+};
+
 bool has_size_of_result(const Plane& plane, const Stage& stage) {
   return stage.kind == Stage::Kind::whole
              ? plane.width == stage.grid.x.pixels && plane.height == stage.grid.y.pixels
@@ -71,46 +102,65 @@ bool has_size_of_result(const Plane& plane, const Stage& stage) {
 
 PassPlan Engine::plan(const Pass& pass, int threads) const {
   PassPlan plan{schedule_pass(pass, threads, options_.block), stages_beneath(pass.values())};
+  Work work;
   double kept = 0;
-  double streaming = plan.schedule.bytes;
-  double simulating = 0;
-  const int width = pass.window.width * pass.samples;
-  for (const Step& step : plan.schedule.tape.steps) {
-    if (step.shared) streaming += ChunkCache::bytes_needed(1, width, plan.schedule.threads);
-  }
+  const auto add_pass = [&](const Pass& one, const Schedule& schedule, double own_bytes) {
+    const Demand demand = foresee_demand(one, schedule, options_.simd);
+    const double fixed = kOverheadBytes + kept + own_bytes + schedule.bytes;
+    plan.bytes = std::max(plan.bytes, fixed + demand.bytes);
+    plan.least_bytes = std::max(plan.least_bytes, fixed + demand.least_bytes);
+    work.add(demand.points, demand.costliest);
+ plan.schedule.stage_points += demand.unwarped_points;
+  };
   for (const Stage* stage : plan.stages) {
-    const auto inputs = static_cast<double>(stage->inputs.size());
-    if (stage->kind == Stage::Kind::on_demand) {
-      const double scale = pass.grid.x.pitch() / stage->grid.x.pitch();
-      streaming += ChunkCache::bytes_needed(
-          stage->inputs.size(), static_cast<int>(pass.window.width * scale), plan.schedule.threads);
-    } else if (stage->kind == Stage::Kind::whole && !stage_results_.has(*stage)) {
-      const double cells = pixels_of(stage->grid);
-      simulating =
-          std::max(simulating, kept + cells * (inputs * sizeof(float) + stage->bytes_per_cell));
-      kept += cells * sizeof(float);
+    if (stage->kind == Stage::Kind::on_demand || stage_results_.has(*stage)) continue;
+    const double cells = stage->kind == Stage::Kind::whole ? pixels_of(stage->grid) : 0;
+    if (!options_.store || !options_.store->has(stage->digest)) {
+      const double inputs = cells * static_cast<double>(stage->inputs.size() * sizeof(float));
+      Pass over = pass_over(*stage);
+      over.outputs = {{.channels = stage->inputs}};
+      work.add(over.pixels() * over.samples * over.samples, stage);
+      // Only a stage that lies over others can ask for chunks.
+      if (stage->depth() > 0) add_pass(over, schedule_pass(over, threads, options_.block), inputs);
+      add_pass(over, {}, inputs + cells * stage->bytes_per_cell);
     }
+    kept += cells * sizeof(float);
   }
-  plan.bytes = kOverheadBytes + std::max(simulating, kept + streaming);
+  add_pass(pass, plan.schedule, 0);
+  plan.note = work.note(pass);
   return plan;
 }
 
 PassPlan Engine::admit(const Pass& pass, double other_bytes) const {
   PassPlan chosen = plan(pass);
-  // Fewer threads are better than no bake.
+  const auto note = [&](const std::string& text) {
+    if (options_.note && !text.empty()) options_.note(text);
+  };
   constexpr double kSurelyFits = 4 << 20;
   if (chosen.bytes + other_bytes > kSurelyFits) {
     const double available = available_memory();
-    while (chosen.schedule.threads > 1 && chosen.bytes + other_bytes > available) {
+    // Fewer threads are better than no bake.
+    while (chosen.schedule.threads > 1 && chosen.least_bytes + other_bytes > available) {
       chosen = plan(pass, chosen.schedule.threads / 2);
     }
-    require_memory(chosen.bytes + other_bytes, "this bake");
+    require_memory(chosen.least_bytes + other_bytes, "this bake");
+    constexpr double kShareForChunks = 0.75;
+    chosen.schedule.chunk_bytes = kShareForChunks * (available - chosen.least_bytes - other_bytes);
+    if (chosen.bytes + other_bytes > available) {
+      note(
+          fmt::format("note: this bake would like {} of memory, and with less it computes parts of "
+                      "its blurs many times; give it more, or use a smaller warp around them",
+                      format_bytes(chosen.bytes + other_bytes)));
+    }
   }
+  note(chosen.note);
   return chosen;
 }
 
 Schedule Engine::prepare(const Pass& pass, double other_bytes) {
   PassPlan chosen = admit(pass, other_bytes);
+  chunk_bytes_ = chosen.schedule.chunk_bytes;
+ stage_points_ = chosen.schedule.stage_points;
   compute_stages(chosen.stages);
   return std::move(chosen.schedule);
 }
@@ -163,7 +213,7 @@ void Engine::compute_stages(std::span<const Stage* const> stages) {
     if (stage_results_.has(stage)) continue;
     std::vector<const Stage*> batch;
     for (auto other = next; other != pending.end() && batch.size() < kLargestBatch &&
-                            depth_of(*other) == depth_of(&stage);
+                            (*other)->depth() == stage.depth();
          ++other) {
       if ((*other)->kind == stage.kind && (*other)->samples == stage.samples &&
           (*other)->grid.digest() == stage.grid.digest() && !stage_results_.has(**other)) {
@@ -200,15 +250,18 @@ void Engine::compute_whole(const Stage& stage) {
         stage, input, sinks.emplace_back(pass.window, 1, inputs.back().values, options_.simd)));
   }
   run_stage(pass, stage);
-  finish(stage, stage.process(inputs, options_.threads));
+  with_threads_ready(options_.threads,
+                     [&] { finish(stage, stage.process(inputs, options_.threads)); });
 }
 
 std::vector<OutputSummary> Engine::run_stage(const Pass& pass, const Stage& stage) {
-  return run_pass(pass, schedule_pass(pass, options_.threads, options_.block), stage_results_,
-                  options_.simd, [&](double done) {
-                    // A simulation's own progress is not known, only that of reading its input.
-                    if (options_.progress) options_.progress(stage.name, stage.process ? 0 : done);
-                  });
+  Schedule schedule = schedule_pass(pass, options_.threads, options_.block);
+  schedule.chunk_bytes = chunk_bytes_;
+ schedule.stage_points = stage_points_;
+  return run_pass(pass, schedule, stage_results_, options_.simd, [&](double done) {
+    // A simulation's own progress is not known, only that of reading its input.
+    if (options_.progress) options_.progress(stage.name, stage.process ? 0 : done);
+  });
 }
 
 void Engine::finish(const Stage& stage, Plane result) {

@@ -35,7 +35,10 @@ struct EngineOptions {
 struct PassPlan {
   Schedule schedule;
   std::vector<const Stage*> stages;  ///< Of every kind, each after those that it reads.
-  double bytes = 0;                  ///< At the peak, with the stages not yet computed.
+  // At the peak, with the stages that are not yet computed.
+  double bytes = 0;        ///< What it is likely to take.
+  double least_bytes = 0;  ///< What it cannot do without.
+  std::string note;        ///< If it is far more work than its pixels suggest.
 };
 
 class Engine {
@@ -43,9 +46,12 @@ class Engine {
   explicit Engine(EngineOptions options)
       : options_(std::move(options)), stage_results_(options_.simd) {}
 
+  [[nodiscard]] const EngineOptions& options() const { return options_; }
+
   [[nodiscard]] PassPlan plan(const Pass& pass) const { return plan(pass, options_.threads); }
 
-  /// The plan with as many threads as fit in memory beside `other_bytes`; refuses if one does not.
+  /// The plan with as many threads as fit in memory beside `other_bytes`; refuses only if the least
+  /// that one needs does not.
   PassPlan admit(const Pass& pass, double other_bytes = 0) const;
   /// Admits the pass and computes its stages.
   Schedule prepare(const Pass& pass, double other_bytes = 0);
@@ -69,6 +75,9 @@ class Engine {
 
   EngineOptions options_;
   StageResults stage_results_;
+  // As in the schedule of the pass that is being prepared.
+  double chunk_bytes_ = 0;
+  double stage_points_ = 0;
 };
 
 }  // namespace texkiln

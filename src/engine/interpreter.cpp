@@ -74,7 +74,8 @@ std::span<const View> Interpreter::run_at(const std::array<double, 4>& position)
 std::span<const View> Interpreter::run_steps(const Rect& block, double z, double w) {
   for (std::size_t i = 0; i < tape_.steps.size(); ++i) {
     const Step& step = tape_.steps[i];
-    const auto& [margin, uniform] = tape_.registers[step.out];
+    const Halo margin = step.margin;
+    const bool uniform = tape_.registers[step.out].uniform;
     const Rect area{block.x - margin.x, block.y - margin.y, block.width + 2 * margin.x,
                     uniform ? 1 : block.height + 2 * margin.y};
     const MutableView out = registers_[step.out].moved(-margin.x, -margin.y);

@@ -17,14 +17,6 @@
 namespace texkiln {
 namespace {
 
-/// Large enough that margins and per-block set-up are cheap, small enough for the second-level
-/// cache.
-constexpr int kUsualBlock = 128;
-constexpr double kRegisterBudget = 32 << 20;  ///< For one thread.
-constexpr double kStripBudget = 48 << 20;     ///< For all threads; one band each may pass it.
-
-int slot_count(int threads) { return threads + threads / 2; }
-
 struct Fault {
   std::int64_t row = 0;  ///< In the picture.
   std::int64_t column = 0;
@@ -120,7 +112,7 @@ class Worker {
 
  private:
   [[nodiscard]] std::ptrdiff_t row_bytes(const PassOutput& output) const {
-    return pass_.width() * static_cast<std::ptrdiff_t>(output.layout.pixel_bytes);
+    return static_cast<std::ptrdiff_t>(output.layout.row_bytes(pass_.width()));
   }
 
   std::uint8_t* packed(std::size_t i, std::int64_t row, std::int64_t column) {
@@ -156,6 +148,7 @@ class Worker {
       if (output.unit_length)
         sampler_.restore_unit_length(next + output.channels.size() - 3, block);
       FloatBlock floats = place_on_canvas(pass_, block, slice);
+      floats.column = column;
       OutputSummary summary;
       for (std::size_t c = 0; c < output.channels.size(); ++c) {
         floats.channels[c] = results[next++];
@@ -209,49 +202,12 @@ std::vector<Value> Pass::values() const {
   return all;
 }
 
-Schedule schedule_pass(const Pass& pass, int threads, int block) {
-  Schedule schedule{make_tape(pass.values()), threads, block != 0 ? block : kUsualBlock};
-  const auto register_bytes = [&] {
-    return Sampler::bytes_needed(schedule.tape, pass.samples, schedule.block);
-  };
-  while (block == 0 && schedule.block > kRowPadding && register_bytes() > kRegisterBudget) {
-    schedule.block /= 2;
-  }
-
-  int band_rows = 1;
-  int context_rows = 0;
-  double packed = 0;  // For one row.
-  double encoded = 0;
-  for (const PassOutput& output : pass.outputs) {
-    band_rows = std::max(band_rows, output.layout.band_rows);
-    context_rows = std::max(context_rows, output.layout.context_rows);
-    packed += static_cast<double>(pass.width() * output.layout.pixel_bytes);
-    encoded += static_cast<double>(pass.width()) * output.layout.encoded_pixel_bytes;
-    schedule.bytes += output.layout.held_bytes;
-  }
-  const auto strip_count = [&](int rows) { return (pass.height() + rows - 1) / rows; };
-  const auto strip_bytes = [&](int rows) {
-    const auto busy = static_cast<int>(std::min<std::int64_t>(threads, strip_count(rows)));
-    return busy * packed * (rows + context_rows) + slot_count(busy) * encoded * rows;
-  };
-  // Strips as tall as a block, if that leaves every thread several and fits the budget.
-  int& rows = schedule.strip_rows = band_rows;
-  while (rows < schedule.block && strip_bytes(2 * rows) <= kStripBudget &&
-         (threads == 1 || strip_count(2 * rows) >= 4 * threads)) {
-    rows *= 2;
-  }
-  schedule.threads = static_cast<int>(std::min<std::int64_t>(threads, strip_count(rows)));
-  schedule.last_strip_rows = schedule.threads == 1 ? rows : std::max(band_rows, rows / 4);
-  schedule.bytes += strip_bytes(rows) + schedule.threads * register_bytes();
-  return schedule;
-}
-
 std::vector<OutputSummary> run_pass(const Pass& pass, const Schedule& schedule,
                                     StageResults& stage_results, Simd simd,
                                     const std::function<void(double)>& progress) {
-  stage_results.start_pass(pass.pixels() * pass.samples * pass.samples);
+  stage_results.start_pass(pass.pixels() * pass.samples * pass.samples, schedule);
   std::vector<std::unique_ptr<Worker>> workers(schedule.threads);
-  OrderedQueue<EncodedStrip> queue(slot_count(schedule.threads));
+  OrderedQueue<EncodedStrip> queue(schedule.slots());
   const auto write = [&](const EncodedStrip& strip) {
     for (std::size_t i = 0; i < strip.bands.size(); ++i) {
       for (const EncodedBand& band : strip.bands[i]) pass.outputs[i].sink->write(band);

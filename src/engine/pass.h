@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/band_sink.h"
+#include "engine/schedule.h"
 #include "ir/tape.h"
 
 namespace texkiln {
@@ -46,19 +47,6 @@ struct Pass {
   }
   [[nodiscard]] std::vector<Value> values() const;
 };
-
-/// How a pass is cut up. None of this changes a pixel.
-struct Schedule {
-  Tape tape;
-  int threads = 1;
-  int block = 0;
-  int strip_rows = 0;
-  int last_strip_rows = 0;  ///< Strips get shorter near the end, so that threads finish together.
-  double bytes = 0;         ///< For the threads' registers and buffers, and what the sinks hold.
-};
-
-/// `block` may be 0, to have one chosen.
-Schedule schedule_pass(const Pass& pass, int threads, int block);
 
 struct OutputSummary {
   std::array<float, 4> low{};  ///< For each channel.

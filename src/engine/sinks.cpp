@@ -1,9 +1,11 @@
 #include "engine/sinks.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <numeric>
 
 #include "kernels/far_copy.h"
 
@@ -12,10 +14,17 @@ namespace {
 
 constexpr std::size_t kLargerThanCache = 16 << 20;
 
+/// What is known of a row from its left end to the last block that was packed.
 struct RowSummary {
   std::array<double, 4> sums{};
-  Digest digest;
+  Digest digest;  ///< As Digest::add_bytes would make it of the whole row, two floats at a time.
+  std::uint32_t unpaired = 0;
 };
+
+std::uint32_t canonical_bits(float value) {
+  return std::bit_cast<std::uint32_t>(std::isnan(value) ? std::numeric_limits<float>::quiet_NaN()
+                                                        : value + 0.0F);
+}
 
 void interleave(const FloatBlock& block, int channels, MutableView out) {
   for (int y = 0; y < block.height; ++y) {
@@ -48,36 +57,42 @@ std::int64_t MemorySink::pack(const FloatBlock& block, std::uint8_t* /*rows*/,
 }
 
 BandLayout SummarySink::layout() const {
-  return {.pixel_bytes = channels_ * sizeof(float), .band_rows = 16};
+  return {.band_rows = 16, .summary_bytes = sizeof(RowSummary)};
 }
 
 std::int64_t SummarySink::pack(const FloatBlock& block, std::uint8_t* rows,
                                std::ptrdiff_t row_bytes) const {
-  interleave(block, channels_,
-             {reinterpret_cast<float*>(rows), row_bytes / std::ptrdiff_t{sizeof(float)}});
+  for (int y = 0; y < block.height; ++y, rows += row_bytes) {
+    RowSummary summary;
+    if (block.column == 0) {
+      summary.digest.add(width_ * channels_ * sizeof(float));
+    } else {
+      std::memcpy(&summary, rows, sizeof summary);
+    }
+    for (int c = 0; !with_digest_ && c < channels_; ++c) {
+      const float* row = block.channels[c].row(y);
+      summary.sums[c] = std::accumulate(row, row + block.width, summary.sums[c]);
+    }
+    if (with_digest_) {
+      Digest digest = summary.digest;
+      std::uint64_t index = block.column * channels_;
+      for (int x = 0; x < block.width; ++x) {
+        for (int c = 0; c < channels_; ++c, ++index) {
+          const std::uint32_t bits = canonical_bits(block.channels[c].row(y)[x]);
+          if (index % 2 == 1) digest.add(std::uint64_t{bits} << 32 | summary.unpaired);
+          summary.unpaired = bits;
+        }
+      }
+      if (block.column + block.width == width_ && index % 2 == 1) digest.add(summary.unpaired);
+      summary.digest = digest;
+    }
+    std::memcpy(rows, &summary, sizeof summary);
+  }
   return 0;
 }
 
 void SummarySink::encode(const Band& band, EncodedBand& encoded) const {
-  encoded.bytes.resize(band.row_count * sizeof(RowSummary));
-  const std::size_t row_floats = width_ * channels_;
-  std::vector<float> canonical(with_digest_ ? row_floats : 0);
-  for (int y = 0; y < band.row_count; ++y) {
-    const std::span row(reinterpret_cast<const float*>(band.rows) + y * row_floats, row_floats);
-    RowSummary summary;
-    for (int c = 0; c < channels_; ++c) {
-      double sum = 0;
-      for (std::size_t i = c; i < row.size(); i += channels_) sum += row[i];
-      summary.sums[c] = sum;
-    }
-    if (with_digest_) {
-      std::transform(row.begin(), row.end(), canonical.begin(), [](float value) {
-        return std::isnan(value) ? std::numeric_limits<float>::quiet_NaN() : value + 0.0F;
-      });
-      summary.digest.add_bytes(std::as_bytes(std::span(canonical)));
-    }
-    std::memcpy(&encoded.bytes[y * sizeof summary], &summary, sizeof summary);
-  }
+  encoded.bytes.assign(band.rows, band.rows + band.row_count * sizeof(RowSummary));
 }
 
 void SummarySink::write(const EncodedBand& encoded) {

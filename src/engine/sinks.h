@@ -37,7 +37,7 @@ class MemorySink : public BandSink {
   std::int64_t first_slice_;
 };
 
-/// The mean of each channel and a digest of the floats. Both are built from whole rows in order, so
+/// The mean of each channel, or else a digest of the floats. Both are built row by row in order, so
 /// neither depends on threads or blocks. The digest takes all NaNs as one, and both zeros as one.
 class SummarySink : public BandSink {
  public:

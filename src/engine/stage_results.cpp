@@ -13,12 +13,21 @@ constexpr double kCanvasesRead = 256;
 
 }  // namespace
 
-StageResults::StageResults(Simd simd) : simd_(simd) {}
+Stage shared_stage(Value value, const Grid& grid) {
+  return {.name = "a wide halo",
+          .grid = grid,
+          .inputs = {value},
+          .digest = digest_of(value->digest, grid.digest())};
+}
+
+StageResults::StageResults(Simd simd) : simd_(simd) { start_pass(0, {}); }
 StageResults::~StageResults() = default;
 
-void StageResults::start_pass(double points) {
+void StageResults::start_pass(double points, const Schedule& schedule) {
   caches_.clear();
-  max_points_ = 0x1p27 + kCanvasesRead * points;
+  budget_ = std::make_unique<ChunkBudget>();
+  budget_->most = static_cast<std::int64_t>(std::min(schedule.chunk_bytes, 0x1p62));
+  max_points_ = 0x1p27 + kCanvasesRead * points + schedule.stage_points;
 }
 
 PlaneReader StageResults::reader_of(const Stage& stage, const std::int64_t& slice) {
@@ -37,7 +46,7 @@ PlaneReader StageResults::reader_of(const Stage& stage, const std::int64_t& slic
     const double side =
         static_cast<double>(std::max(stage.grid.x.pixels, stage.grid.y.pixels)) * stage.samples;
     cache = std::make_unique<ChunkCache>(stage, max_points_ + kCanvasesRead * side * side, *this,
-                                         simd_);
+                                         *budget_, simd_);
   }
   return [chunks = cache.get(), &slice](int channel, const Rect& rect, MutableView out) {
     chunks->read(channel, rect, slice, out);
@@ -45,11 +54,7 @@ PlaneReader StageResults::reader_of(const Stage& stage, const std::int64_t& slic
 }
 
 PlaneReader StageResults::reader_of(Value value, const Grid& grid, const std::int64_t& slice) {
-  return reader_of({.name = "a wide halo",
-                    .grid = grid,
-                    .inputs = {value},
-                    .digest = digest_of(value->digest, grid.digest())},
-                   slice);
+  return reader_of(shared_stage(value, grid), slice);
 }
 
 }  // namespace texkiln

@@ -7,10 +7,15 @@
 
 #include "engine/execute.h"
 #include "ir/program.h"
+#include "engine/schedule.h"
 
 namespace texkiln {
 
 class ChunkCache;
+struct ChunkBudget;
+
+/// The stage that stands for a step that is `shared`.
+Stage shared_stage(Value value, const Grid& grid);
 
 class StageResults {
  public:
@@ -23,8 +28,9 @@ class StageResults {
     whole_[&stage] = std::move(plane);
   }
 
-  /// Forgets every chunk. The next pass covers this many points, which bounds what it may ask for.
-  void start_pass(double points);
+  /// Forgets every chunk. The next pass covers this many points, which bounds what it may ask for,
+  /// and its chunks may take `chunk_bytes`.
+  void start_pass(double points, const Schedule& schedule);
 
   /// A reader follows `slice`, which must outlive it, and lasts until the next pass starts.
   PlaneReader reader_of(const Stage& stage, const std::int64_t& slice);
@@ -35,6 +41,7 @@ class StageResults {
   Simd simd_;
   double max_points_ = 0;
   std::unordered_map<const Stage*, std::shared_ptr<const Plane>> whole_;
+  std::unique_ptr<ChunkBudget> budget_;
   std::mutex mutex_;
   std::unordered_map<Digest, std::unique_ptr<ChunkCache>, Digest::Hasher> caches_;
 };

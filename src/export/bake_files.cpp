@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "bake/stage_cache.h"
+#include "base/wording.h"
 #include "engine/sinks.h"
 #include "export/add_note.h"
 #include "export/image_pass.h"
@@ -57,7 +58,14 @@ class FileBake {
                  (plan_.seeds().size() > 1 && !source_.graph().assertions.empty());
     for (const std::string& warning : source_.graph().warnings) warn(warning);
     for (const std::string& text : source_.graph().notes) note(text);
-    for (const std::uint64_t seed : plan_.seeds()) bake_seed(seed);
+    if (pass_count_ == 0) {
+      note(fmt::format(
+          "note: shard {}/{} has none of the {}, so it bakes nothing; use fewer shards",
+          (*files_.shard)[0], (*files_.shard)[1], counted(std::ssize(plan_.tiles()), "tile")));
+    }
+    with_threads_ready(pass_count_ > 1 || files_.mips ? options_.threads : 1, [&] {
+      for (const std::uint64_t seed : plan_.seeds()) bake_seed(seed);
+    });
     commit();
     return std::move(report_);
   }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/make_error.h"
+#include "platform/files.h"
 
 namespace texkiln {
 namespace {
@@ -25,11 +26,15 @@ void refuse_unspellable(const std::string& path) {
 
 std::string escaped(const std::string& path, Side side) {
   refuse_unspellable(path);
+  // Make takes a path for a pattern, and for a plain name only if that finds nothing. Ninja does
+  // not know the escape, so it is used only where Make would go astray.
+  const bool hides_pattern = finds_only_others_as_pattern(path);
   std::string text;
   std::size_t backslashes = 0;  // Just before this character. They count only before a space.
   for (const char c : path) {
     if (c == ' ') text.append(backslashes + 1, '\\');
     if (c == '#' || c == ':' || (c == '%' && side == Side::target)) text += '\\';
+    if (hides_pattern && (c == '[' || c == '*' || c == '?')) text += '\\';
     if (c == '$') text += '$';
     text += c;
     backslashes = c == '\\' ? backslashes + 1 : 0;
@@ -56,6 +61,20 @@ std::string depfile_text(const std::vector<std::filesystem::path>& targets,
     empty_rules += escaped(input, Side::target) + ":\n";
   }
   return rule + '\n' + empty_rules;
+}
+
+std::optional<std::string> depfile_note(const std::vector<std::filesystem::path>& inputs) {
+  for (const std::filesystem::path& input : inputs) {
+    const std::string path = input.string();
+    std::size_t at = path.find_first_of("*?^<>`'\"&");
+    if (at == std::string::npos && finds_only_others_as_pattern(path)) at = path.find('[');
+    if (at == std::string::npos) continue;
+    return fmt::format(
+        "note: Make can follow {} through the depfile, but Ninja cannot, because of its {}; for "
+        "Ninja, rename it",
+        path, path[at]);
+  }
+  return std::nullopt;
 }
 
 }  // namespace texkiln

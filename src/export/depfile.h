@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,5 +12,8 @@ namespace texkiln {
 /// Make goes on when one has been deleted. Refuses a path that the two would not read alike.
 std::string depfile_text(const std::vector<std::filesystem::path>& targets,
                          const std::vector<std::filesystem::path>& inputs);
+
+/// For the first input whose name Ninja would misread.
+std::optional<std::string> depfile_note(const std::vector<std::filesystem::path>& inputs);
 
 }  // namespace texkiln

@@ -8,6 +8,7 @@
 #include "graph/arguments.h"
 #include "graph/decimal_comma.h"
 #include "graph/expander.h"
+#include "graph/used_canvas.h"
 
 namespace texkiln {
 namespace {
@@ -45,6 +46,10 @@ class Builder {
       throw Error(error.kind(), message);
     }
     warn_of_unread_values();
+    for (const Module* used : std::span(names_.modules()).subspan(1)) {
+      std::optional<std::string> note = used_canvas_note(graph_, root_, *used, overrides_);
+      if (note) graph_.notes.push_back(std::move(*note));
+    }
     return std::move(graph_);
   }
 

@@ -12,9 +12,15 @@ namespace {
 /// Bounds the time spent on what adds no instruction, such as a fractal of fractals of a constant.
 /// Reading an expression is one step, and lowering it in a new context is another.
 constexpr std::size_t kMaxSteps = 1'000'000;
-constexpr int kMaxStageDepth = 32;
+constexpr int kMaxNesting = 32;
 /// Below this depth, the order of operands costs too few registers to matter.
 constexpr int kLongChain = 64;
+
+int stage_depth_of(const Channels& channels) {
+  int deepest = 0;
+  for (const Value channel : channels) deepest = std::max(deepest, channel->stage_depth);
+  return deepest;
+}
 
 const Value* first_that_breaks(const Channels& channels) {
   for (const Value& value : channels) {
@@ -81,6 +87,8 @@ Channels Lowering::lower(const Expr& expr, const Context& context) {
   }
   const Lowered& lowered = visit(expr, context);
   if (first_culprit_.file == nullptr) first_culprit_ = lowered.culprit;
+  deepest_ = {std::max(deepest_.nesting, lowered.nesting),
+              std::max(deepest_.stage_depth, stage_depth_of(lowered.channels))};
   return lowered.channels;
 }
 
@@ -105,7 +113,19 @@ const Lowering::Lowered& Lowering::visit(const Expr& expr, const Context& contex
   if (const auto found = memo_.find(key); found != memo_.end()) return found->second;
 
   const Span outer = std::exchange(first_culprit_, {});
+  const Deepest outside = std::exchange(deepest_, {});
   Lowered lowered{lower_call(expr, context)};
+  // One call counts once, though a wide blur is three stages.
+  const Deepest inside = std::exchange(deepest_, outside);
+  const int stage_depth = stage_depth_of(lowered.channels);
+  lowered.nesting =
+      std::min(stage_depth, inside.nesting + (stage_depth > inside.stage_depth ? 1 : 0));
+  if (lowered.nesting > kMaxNesting) {
+    throw error_at(
+        expr.span,
+        fmt::format("whole-canvas and wide raster nodes are nested deeper than {}, the limit",
+                    kMaxNesting));
+  }
   const Span inner = std::exchange(first_culprit_, outer);
   if (first_that_breaks(lowered.channels) != nullptr) {
     lowered.culprit = inner.file != nullptr ? inner : expr.span;
@@ -133,11 +153,6 @@ Channels Lowering::lower_call(const Expr& call, const Context& context) {
   }
   Channels channels = call.node->lower(Site(call, *this, context));
   check_size();
-  const auto too_deep = [](Value channel) { return channel->stage_depth > kMaxStageDepth; };
-  if (std::any_of(channels.begin(), channels.end(), too_deep)) {
-    throw error_at(call.span, fmt::format("raster stages are nested deeper than {}, the limit",
-                                          kMaxStageDepth));
-  }
   return channels;
 }
 

@@ -78,12 +78,19 @@ class Lowering {
   const Grid* keep(const Grid& grid);
 
   std::vector<LatticeNote> lattices;
+  /// Differences between neighbouring pixels, which need finer floats than the pixels themselves.
+  struct Difference {
+    Span span;
+    Value value;
+  };
+  std::vector<Difference> differences;
   bool faded_a_whole_fractal = false;
 
  private:
   struct Lowered {
     Channels channels;
-    Span culprit;  ///< If they do not tile, the innermost expression that is the cause.
+    Span culprit;     ///< If they do not tile, the innermost expression that is the cause.
+    int nesting = 0;  ///< Calls that make stages, inside one another, as the preset has them.
   };
   const Lowered& visit(const Expr& expr, const Context& context);
   Channels lower_call(const Expr& call, const Context& context);
@@ -95,7 +102,12 @@ class Lowering {
   Context root_;
   std::unordered_map<Digest, Lowered, Digest::Hasher> memo_;
   std::size_t reads_ = 0;
-  Span first_culprit_;  ///< Among the arguments of the call being lowered.
+  // Among the arguments of the call being lowered.
+  Span first_culprit_;
+  struct Deepest {
+    int nesting = 0;
+    int stage_depth = 0;
+  } deepest_;
 };
 
 /// One call being lowered: its arguments, as constants or as values.

@@ -6,6 +6,12 @@
 
 namespace texkiln {
 
+int Stage::depth() const {
+  int deepest = 0;
+  for (const Value input : inputs) deepest = std::max(deepest, input->stage_depth);
+  return deepest;
+}
+
 Value Program::add(Instruction instruction) {
   instruction.digest.add(digest_of_operation(instruction.operation), instruction.inputs.size());
   for (const Value input : instruction.inputs) instruction.digest.add(input->digest);

@@ -73,6 +73,9 @@ struct Stage {
   std::function<Plane(std::span<const Plane>, int threads)> process;
   double bytes_per_cell = 0;  ///< What `process` needs at its peak.
   Digest digest;              ///< Of the settings of `process`; Program::add adds the rest.
+
+  /// Stages and wide halos inside one another beneath it.
+  [[nodiscard]] int depth() const;
 };
 
 /// Past this, evaluating a halo for each block costs more than sharing it between blocks.

@@ -68,6 +68,17 @@ Tape make_tape(std::span<const Value> results) {
   Tape tape;
   std::map<Register, std::vector<int>> unused;
   const auto take = [&](const Register& kind) {
+    // A chain of halos has a different margin at every link, so a wider register will do. Not for a
+    // value with no margin, whose rows should start on a cache line.
+    for (auto entry = unused.lower_bound(kind); kind.margin != Halo{} && entry != unused.end();
+         ++entry) {
+      auto& [other, spare] = *entry;
+      if (spare.empty() || other.uniform != kind.uniform || other.margin.y < kind.margin.y)
+        continue;
+      const int taken = spare.back();
+      spare.pop_back();
+      return taken;
+    }
     std::vector<int>& pool = unused[kind];
     if (pool.empty()) {
       pool.push_back(static_cast<int>(tape.registers.size()));
@@ -81,7 +92,7 @@ Tape make_tape(std::span<const Value> results) {
   for (const Value value : order) {
     Need& need = needs[value.id];
     if (need.uses == 0) continue;
-    Step step{.value = value, .shared = need.shared};
+    Step step{.value = value, .margin = need.margin, .shared = need.shared};
     const Register kind{need.margin, value->uniform};
     const bool in_place = value->halo == Halo{};
     if (!in_place) step.out = take(kind);

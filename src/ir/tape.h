@@ -19,7 +19,8 @@ struct Register {
 struct Step {
   Value value;
   std::vector<int> inputs;  ///< Registers.
-  int out = 0;              ///< Evaluated over its whole margin, for the halos of later steps.
+  int out = 0;
+  Halo margin;  ///< How far round the block it is evaluated, for the halos of later steps.
   /// The value is not computed here but copied from chunks that all threads share. That changes no
   /// pixel; it spares a wide halo from being evaluated again for every block.
   bool shared = false;

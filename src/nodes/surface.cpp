@@ -20,6 +20,12 @@ Value height_near(const Site& site, int dx, int dy) {
   return site.channels("h", moved)[0];
 }
 
+/// Records that this compares neighbouring pixels, and returns it.
+Value difference(const Site& site, Value value) {
+  site.lowering.differences.push_back({site.call().span, value});
+  return value;
+}
+
 /// ∂h/∂x and ∂h/∂y by central differences, times `factor`.
 template <class HeightNear>
 std::array<Value, 2> gradient_of(HeightNear near, const Grid& grid, Value factor) {
@@ -28,8 +34,9 @@ std::array<Value, 2> gradient_of(HeightNear near, const Grid& grid, Value factor
 }
 
 std::array<Value, 2> gradient_of(const Site& site, Value factor) {
-  return gradient_of([&](int dx, int dy) { return height_near(site, dx, dy); }, *site.context.grid,
-                     factor);
+  const auto [across, down] = gradient_of([&](int dx, int dy) { return height_near(site, dx, dy); },
+                                          *site.context.grid, factor);
+  return {difference(site, across), difference(site, down)};
 }
 
 /// The world's y runs down the picture, and a normal's runs up it.
@@ -51,7 +58,8 @@ Channels lower_curvature(const Site& site) {
   const auto bend = [&](int dx, int dy, double pitch) {
     return ((h - height_near(site, dx, dy)) + (h - height_near(site, -dx, -dy))) / (pitch * pitch);
   };
-  return {bend(1, 0, site.context.grid->x.pitch()) + bend(0, 1, site.context.grid->y.pitch())};
+  return {difference(
+      site, bend(1, 0, site.context.grid->x.pitch()) + bend(0, 1, site.context.grid->y.pitch()))};
 }
 
 Channels lower_hillshade(const Site& site) {
@@ -107,11 +115,12 @@ Channels lower_ao(const Site& site) {
   Grid grid = grid_for_reading(site.context);
   const auto factor = static_cast<int>(std::ceil(radius / grid.x.pitch() / kWidestHorizon));
   if (site.context.is_aligned() && factor <= 1) {
-    return {add_horizon(site.value("h"), grid, radius, strength)};
+    return {difference(site, add_horizon(site.value("h"), grid, radius, strength))};
   }
   grid = grid.coarsened(std::max(factor, 1));
   const Value height = site.channels("h", plane_context(site, grid))[0];
-  const Stage stage{.grid = grid, .inputs = {add_horizon(height, grid, radius, strength)}};
+  const Stage stage{.grid = grid,
+                    .inputs = {difference(site, add_horizon(height, grid, radius, strength))}};
   return {saturate(read_on_demand(site, site.context, stage, Filter::cubic)[0])};
 }
 

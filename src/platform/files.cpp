@@ -1,6 +1,9 @@
 #include "platform/files.h"
 
+#include <glob.h>
 #include <sys/stat.h>
+
+#include <algorithm>
 
 namespace texkiln {
 namespace {
@@ -28,6 +31,15 @@ FileStamp stamp_of(const std::filesystem::path& file) {
   if (stat(file.c_str(), &status) != 0) return {};
   return {nanoseconds(status.st_ctim), nanoseconds(status.st_mtim), status.st_size,
           static_cast<std::int64_t>(status.st_ino)};
+}
+
+bool finds_only_others_as_pattern(const std::string& path) {
+  if (path.find_first_of("[*?") == std::string::npos) return false;
+  glob_t found{};
+  const bool only_others = glob(path.c_str(), GLOB_NOSORT, nullptr, &found) == 0 &&
+                           std::count(found.gl_pathv, found.gl_pathv + found.gl_pathc, path) == 0;
+  globfree(&found);
+  return only_others;
 }
 
 }  // namespace texkiln

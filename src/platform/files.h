@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <string>
 
 namespace texkiln {
 
@@ -25,5 +26,9 @@ std::uint64_t position_in(std::FILE* file) noexcept;
 /// system clock, then its size and its inode. All zeros if the file is missing.
 using FileStamp = std::array<std::int64_t, 4>;
 FileStamp stamp_of(const std::filesystem::path& file);
+
+/// Whether `path`, if it were taken for a shell's pattern, would find other files and not itself,
+/// as "d[1]/a" finds "d1/a".
+bool finds_only_others_as_pattern(const std::string& path);
 
 }  // namespace texkiln

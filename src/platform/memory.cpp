@@ -12,6 +12,7 @@
 
 #include "base/make_error.h"
 #include "base/number.h"
+#include "platform/control_group.h"
 
 namespace texkiln {
 namespace {
@@ -25,28 +26,17 @@ std::optional<std::string> find_line(const std::filesystem::path& path, std::str
   return std::nullopt;
 }
 
-/// A figure such as "MemAvailable:  1234 kB" or "1234", in bytes.
-std::optional<double> read_bytes(const std::filesystem::path& path, std::string_view key = "") {
+/// A figure such as "MemAvailable:  1234 kB", in bytes.
+std::optional<double> read_bytes(const std::filesystem::path& path, std::string_view key) {
   const std::optional<std::string> line = find_line(path, key);
   if (!line) return std::nullopt;
   const std::optional<double> value = parse_real(split(trim(*line), " ").front());
   return value && line->ends_with("kB") ? *value * 1024 : value;
 }
 
-/// The tightest limit on this process's control group or any above it.
-double control_group_limit() {
-  constexpr double kNone = std::numeric_limits<double>::infinity();
-  double limit = read_bytes("/sys/fs/cgroup/memory/memory.limit_in_bytes").value_or(kNone);
-  std::filesystem::path folder = "/sys/fs/cgroup";
-  for (const auto& part :
-       std::filesystem::path(find_line("/proc/self/cgroup", "0::").value_or(""))) {
-    folder /= part.relative_path();
-    limit = std::min(limit, read_bytes(folder / "memory.max").value_or(kNone));
-  }
-  return limit;
-}
-
 }  // namespace
+
+double resident_memory() { return read_bytes("/proc/self/status", "VmRSS:").value_or(0); }
 
 double available_memory() {
   const auto used = [](std::string_view key) {
@@ -55,7 +45,7 @@ double available_memory() {
   const double installed =
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   double bytes = std::min(read_bytes("/proc/meminfo", "MemAvailable:").value_or(installed),
-                          control_group_limit() - used("VmRSS:"));
+                          control_group_bytes() - resident_memory());
   for (const auto& [resource, key] : {std::pair(RLIMIT_AS, "VmSize:"), {RLIMIT_DATA, "VmData:"}}) {
     rlimit limit{};
     if (getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {

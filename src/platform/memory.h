@@ -10,6 +10,10 @@ namespace texkiln {
 /// the process's own limits allow.
 double available_memory();
 
+/// Bytes that this process holds now: the program itself, and the presets and images that it has
+/// read.
+double resident_memory();
+
 /// Throws a resource error that names `purpose` and both amounts, unless `bytes` are available.
 void require_memory(double bytes, std::string_view purpose);
 

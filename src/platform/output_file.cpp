@@ -114,6 +114,10 @@ void OutputFile::open_replacement() {
     }
     ::fchmod(descriptor, old.st_mode & 0777);
   }
+
+  // Descriptors are handed out lowest first, so this one tells how many are in use.
+  parked_ = temporary_.descriptor() >= ::sysconf(_SC_OPEN_MAX) / 2;
+  if (parked_) check(temporary_.close());
 }
 
 void OutputFile::check(int error) const {
@@ -124,7 +128,7 @@ void OutputFile::check(int error) const {
 }
 
 void OutputFile::allow_seeking() {
-  if (temporary_.descriptor() >= 0) return;
+  if (parked_ || temporary_.descriptor() >= 0) return;
   const std::string folder = temporary_folder();
   if (const int error = temporary_.open(folder, 0600); error != 0) {
     throw resource_error("cannot hold the bytes for `{}` in `{}`: {}; set TMPDIR to another folder",
@@ -133,9 +137,11 @@ void OutputFile::allow_seeking() {
 }
 
 void OutputFile::put(std::uint64_t offset, std::span<const std::uint8_t> bytes) {
+  if (parked_) check(temporary_.reopen());
   check(temporary_.descriptor() >= 0
             ? write_all(temporary_.descriptor(), static_cast<off_t>(offset), bytes)
             : write_all(stream_, kAppend, bytes));
+  if (parked_) check(temporary_.close());
 }
 
 void OutputFile::flush() {
@@ -159,7 +165,7 @@ void OutputFile::write(std::string_view text) {
 
 void OutputFile::write_at(std::uint64_t offset, std::span<const std::uint8_t> bytes) {
   if (offset == size_) return write(bytes);
-  if (temporary_.descriptor() < 0) check(ESPIPE);
+  if (!parked_ && temporary_.descriptor() < 0) check(ESPIPE);
   flush();
   put(offset, bytes);
   size_ = std::max<std::uint64_t>(size_, offset + bytes.size());
@@ -169,7 +175,7 @@ void OutputFile::close() {
   if (closed_) return;
   flush();
   pending_.shrink_to_fit();
-  if (!target_.empty()) check(temporary_.close());
+  if (!target_.empty() && !parked_) check(temporary_.close());
   closed_ = true;
 }
 

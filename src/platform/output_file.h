@@ -58,6 +58,7 @@ class OutputFile {
   std::vector<std::uint8_t> pending_;  ///< Small writes, which end at `size_`.
   std::uint64_t size_ = 0;
   bool closed_ = false;
+  bool parked_ = false;  ///< The replacement is open only during each write, to spare descriptors.
 };
 
 /// Opens, writes and commits.

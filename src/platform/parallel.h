@@ -7,7 +7,7 @@
 
 namespace texkiln {
 
-/// OpenMP's own choice, which OMP_NUM_THREADS sets.
+/// What OMP_NUM_THREADS says, or else the CPUs that this process may use, within any quota.
 int default_thread_count();
 
 /// Calls `body(index, thread)` for each index in [0, count). Indices are handed out in rising
@@ -15,6 +15,10 @@ int default_thread_count();
 /// rethrown is that of the lowest index, so a failure reads the same at any thread count.
 void parallel_for(std::int64_t count, int threads,
                   const std::function<void(std::int64_t index, int thread)>& body);
+
+/// Calls `work`, and keeps threads ready for its calls of parallel_for. Put it round anything that
+/// makes many; team.h says why.
+void with_threads_ready(int threads, const std::function<void()>& work);
 
 /// Rounds to nearest and keeps subnormals while it lives, whatever the host program has set.
 class DefaultArithmetic {

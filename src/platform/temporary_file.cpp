@@ -103,6 +103,11 @@ int TemporaryFile::close() {
   return ::close(std::exchange(descriptor_, -1)) == 0 ? 0 : errno;
 }
 
+int TemporaryFile::reopen() {
+  descriptor_ = ::open(name_.c_str(), O_RDWR | O_NOFOLLOW | O_CLOEXEC);
+  return descriptor_ >= 0 ? 0 : errno;
+}
+
 int TemporaryFile::rename(const std::filesystem::path& target) {
   if (std::rename(name_.c_str(), target.c_str()) != 0) return errno;
   leave_list();

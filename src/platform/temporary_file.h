@@ -20,8 +20,9 @@ class TemporaryFile {
                          std::string_view extension = "");
   [[nodiscard]] int descriptor() const { return descriptor_; }
   [[nodiscard]] int close();
-  /// Both after `close`.
+  /// These come after `close`.
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] int reopen();
   [[nodiscard]] int rename(const std::filesystem::path& target);
 
  private:

@@ -36,7 +36,7 @@ void route_water(const Plane& height, const Routing& routing, int threads, Drain
 /// For each cell, how many cells drain through it, itself included.
 void count_upstream(const Drainage& drainage, std::vector<std::int32_t>& counts);
 
-/// An upper bound on the memory of a Drainage and of making it.
-inline constexpr int kDrainageBytesPerCell = 72;
+/// What a Drainage holds. Making it takes little more, unless the ground is mostly pits.
+inline constexpr int kDrainageBytesPerCell = 12;
 
 }  // namespace texkiln

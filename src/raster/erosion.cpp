@@ -229,6 +229,6 @@ Plane erode(const Plane& height, const TerrainGrid& grid, const ErosionSettings&
   return result;
 }
 
-int erosion_bytes_per_cell() { return 40 + kDrainageBytesPerCell; }
+int erosion_bytes_per_cell() { return 36 + kDrainageBytesPerCell; }
 
 }  // namespace texkiln

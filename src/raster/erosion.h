@@ -32,7 +32,7 @@ struct ErosionSettings {
 Plane erode(const Plane& height, const TerrainGrid& grid, const ErosionSettings& settings,
             int threads);
 
-/// The most memory that `erode` takes, with its result but not its input.
+/// The memory that `erode` takes, with its result but not its input.
 int erosion_bytes_per_cell();
 
 }  // namespace texkiln

@@ -58,6 +58,6 @@ Plane flow(const Plane& height, const TerrainGrid& grid, std::optional<double> s
   return share;
 }
 
-int flow_bytes_per_cell() { return 20 + kDrainageBytesPerCell; }
+int flow_bytes_per_cell() { return 18 + kDrainageBytesPerCell; }
 
 }  // namespace texkiln

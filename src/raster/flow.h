@@ -14,7 +14,7 @@ namespace texkiln {
 Plane flow(const Plane& height, const TerrainGrid& grid, std::optional<double> sea_level,
            int threads);
 
-/// The most memory that `flow` takes, with its result but not its input.
+/// The memory that `flow` takes, with its result but not its input.
 int flow_bytes_per_cell();
 
 }  // namespace texkiln

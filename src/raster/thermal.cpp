@@ -179,6 +179,6 @@ Plane thermal(const Plane& height, const TerrainGrid& grid, double angle, int th
   return settling.surface(range);
 }
 
-int thermal_bytes_per_cell() { return 96; }
+int thermal_bytes_per_cell() { return 76; }
 
 }  // namespace texkiln

@@ -11,7 +11,7 @@ namespace texkiln {
 /// number of steps is fixed, so a few cells may stay a little steeper, by a degree or two.
 Plane thermal(const Plane& height, const TerrainGrid& grid, double angle, int threads);
 
-/// The most memory that `thermal` takes, with its result but not its input.
+/// The memory that `thermal` takes, with its result but not its input.
 int thermal_bytes_per_cell();
 
 }  // namespace texkiln

@@ -20,7 +20,7 @@ class FaultyBake {
   /// `calls` is a FAULT_IN. A first run, with no fault, counts them.
   FaultyBake(const std::string& format, const std::string& calls, const std::string& flags = "")
       : names_({"a." + format, "b." + format}),
-        command_(fmt::format("OMP_WAIT_POLICY=passive LD_PRELOAD='{}' FAULT_IN={} texkiln bake -e "
+        command_(fmt::format("LD_PRELOAD='{}' FAULT_IN={} texkiln bake -e "
                              "'out a = abs(white()); "
                              "out b = u' --size 40 --threads 2 --out a,b -o '{{name}}.{}' {}",
                              build_folder() + "/tests/cli/libfault_shim.so", calls, format,

@@ -109,10 +109,18 @@ CaseResult compare_definitions(const Entries& locked, const Entries& now) {
 CaseResult compare_output(const LockEntry* locked, const LockEntry& now) {
   const std::string name = fmt::format("output {}", now.name);
   if (locked == nullptr) return {name, "output_added", "it is not in the lock"};
-  const std::string storage = describe_changes(locked->storage, now.storage);
+  LockSettings before = locked->storage;
+  LockSettings after = now.storage;
+  const auto old_normals = before.extract(kMeshNormalsKey);
+  const auto new_normals = after.extract(kMeshNormalsKey);
+  const std::string storage = describe_changes(before, after);
   if (locked->value != now.value) {
     return {name, "pixels_differ",
             fmt::format("its values changed{}{}", storage.empty() ? "" : ", and ", storage)};
+  }
+  if (old_normals && new_normals && old_normals.mapped() != new_normals.mapped()) {
+    return {name, "pixels_differ",
+            "its heights are the same, but the normals on its border changed"};
   }
   if (storage.empty()) return {.name = name, .message = "unchanged"};
   return {name, "storage_changed", fmt::format("its values are the same, but {}", storage)};
@@ -124,6 +132,15 @@ CaseResult compare_canvases(const LockSettings& locked, const LockSettings& now)
   const std::string changes = describe_changes(locked, now);
   if (changes.empty()) return {.name = "canvas", .message = "unchanged"};
   return {"canvas", "canvas_changed", fmt::format("the canvas changed: {}", changes)};
+}
+
+bool lacks_mesh_normals(const Entries& locked, const Entries& now) {
+  const Index before(locked);
+  return std::ranges::any_of(now, [&](const LockEntry& entry) {
+    const LockEntry* old = before.find(entry);
+    return old != nullptr && entry.storage.contains(kMeshNormalsKey) &&
+           !old->storage.contains(kMeshNormalsKey);
+  });
 }
 
 std::vector<CaseResult> compare_entries(const Entries& locked, const Entries& now) {

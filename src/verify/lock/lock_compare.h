@@ -17,4 +17,8 @@ CaseResult compare_canvases(const LockSettings& locked, const LockSettings& now)
 std::vector<CaseResult> compare_entries(const std::vector<LockEntry>& locked,
                                         const std::vector<LockEntry>& now);
 
+/// Whether the lock holds a mesh without the hash of its normals. It then passes on its heights
+/// alone.
+bool lacks_mesh_normals(const std::vector<LockEntry>& locked, const std::vector<LockEntry>& now);
+
 }  // namespace texkiln

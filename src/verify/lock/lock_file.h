@@ -15,6 +15,10 @@ inline constexpr int kLockVersion = 1;
 /// Neither a key nor a value has a blank in it.
 using LockSettings = std::map<std::string, std::string>;
 
+/// Among the storage of a mesh: the hash of its normals, which at its border depend on heights
+/// outside it. Locks that release 1.0 wrote lack it.
+inline constexpr const char* kMeshNormalsKey = "normals";
+
 struct LockEntry {
   bool is_output = false;
   std::string name;

@@ -2,16 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
 #include <unordered_map>
 
-#include "bake/baker.h"
-#include "bake/stage_cache.h"
+#include <fmt/format.h>
+
 #include "base/number.h"
-#include "engine/sinks.h"
 #include "export/storage_settings.h"
 #include "platform/deep_stack.h"
 #include "verify/lock/lock_definitions.h"
+#include "verify/lock/pixel_digests.h"
 
 namespace texkiln {
 namespace {
@@ -22,93 +21,40 @@ std::string spell_number(const Expr& number) {
   return is_huge ? std::to_string(*number.whole) : exact_decimal(number.number);
 }
 
-/// Gives expressions their digests. Those that vary are baked, many to a pass.
-class Hasher {
+/// The digests of values: a constant by what it is, and one that varies by its pixels.
+class ValueDigests {
  public:
-  Hasher(Baker& baker, const std::optional<Rect>& window) : baker_(baker), window_(window) {}
+  explicit ValueDigests(const PixelDigests& pixels) : pixels_(pixels) {}
 
-  /// Outputs are asked for first, since they are held to more than other definitions.
-  void ask(const Graph::Output& output) {
-    if (asked_.emplace(output.value, Digest()).second) {
-      waiting_.push_back({output.value, baker_.lower(output)});
+  /// None if a part of it could not be baked on this machine.
+  std::optional<Digest> of(const Expr& expr) {
+    if (expr.kind == Expr::Kind::call) {
+      const auto found = pixels_.values.find(&expr);
+      return found != pixels_.values.end() ? std::optional(found->second) : std::nullopt;
     }
-  }
-
-  void ask(const Expr& expr, const Graph::NamedValue& named) {
-    if (!expr.has_call || !asked_.emplace(&expr, Digest()).second) return;
-    if (expr.kind != Expr::Kind::call) {
-      for (const Expr* item : expr.items) ask(*item, named);
-      return;
-    }
-    waiting_.push_back({&expr,
-                        {.name = fmt::format("`{}`", named.name),
-                         .span = named.span,
-                         .channels = baker_.lower(expr, false),
-                         .unit_length = expr.type == kNormal,
-                         .allows_non_finite = true}});
-  }
-
-  /// Each channel of a pass holds rows of floats, so the width limits how many share one.
-  void bake() {
-    constexpr std::int64_t kRowFloats = 1 << 17;
-    constexpr std::int64_t kLeastChannels = 16;
-    const std::int64_t width = baker_.pass({}, window_).width();
-    const std::int64_t most = std::max(kLeastChannels, kRowFloats / width);
-    for (std::span<Waiting> rest = waiting_; !rest.empty();) {
-      std::size_t count = 0;
-      for (std::int64_t channels = 0; count < rest.size() && channels < most; ++count) {
-        channels += std::ssize(rest[count].output.channels);
-      }
-      bake_pass(rest.first(count), width);
-      rest = rest.subspan(count);
-    }
-  }
-
-  /// After `bake`, of what was asked for.
-  [[nodiscard]] const Digest& pixels_of(const Expr& expr) const { return asked_.at(&expr); }
-
-  /// The same, but a constant is taken by its value.
-  Digest value_of(const Expr& expr) {
-    if (expr.kind == Expr::Kind::call) return pixels_of(expr);
-    if (const auto found = values_.find(&expr); found != values_.end()) return found->second;
+    if (const auto found = known_.find(&expr); found != known_.end()) return found->second;
     Digest digest;
     if (expr.kind == Expr::Kind::number) {
       digest.add("number", spell_number(expr));
     } else if (expr.kind != Expr::Kind::text) {
       digest.add(expr.kind == Expr::Kind::list ? "list" : "range");
-      for (const Expr* item : expr.items) digest.add(value_of(*item));
+      for (const Expr* item : expr.items) {
+        const std::optional<Digest> part = of(*item);
+        if (!part) return std::nullopt;
+        digest.add(*part);
+      }
     } else if (expr.type) {
       digest.add("color");
       for (const double level : parse_color(expr.text)) digest.add(level);
     } else {
       digest.add("text", expr.text);
     }
-    return values_[&expr] = digest;
+    return known_[&expr] = digest;
   }
 
  private:
-  struct Waiting {
-    const Expr* expr;
-    PassOutput output;
-  };
-
-  void bake_pass(std::span<Waiting> batch, std::int64_t width) {
-    std::deque<SummarySink> sinks;
-    std::vector<PassOutput> outputs;
-    for (Waiting& waiting : batch) {
-      PassOutput& output = outputs.emplace_back(std::move(waiting.output));
-      output.sink = &sinks.emplace_back(width, static_cast<int>(output.channels.size()), true);
-      output.layout = output.sink->layout();
-    }
-    baker_.engine().run(baker_.pass(std::move(outputs), window_));
-    for (std::size_t i = 0; i < batch.size(); ++i) asked_[batch[i].expr] = sinks[i].digest();
-  }
-
-  Baker& baker_;
-  std::optional<Rect> window_;
-  std::vector<Waiting> waiting_;
-  std::unordered_map<const Expr*, Digest> asked_;
-  std::unordered_map<const Expr*, Digest> values_;  ///< Lists of lists can be exponentially long.
+  const PixelDigests& pixels_;
+  std::unordered_map<const Expr*, Digest> known_;  ///< Lists of lists can be exponentially long.
 };
 
 LockSettings storage_of(const ImageSpec& spec) {
@@ -120,12 +66,22 @@ LockSettings storage_of(const ImageSpec& spec) {
   return storage;
 }
 
-std::vector<LockEntry> hash_outputs(const FilePlan& plan, const Hasher& hasher) {
+std::vector<LockEntry> output_entries(const FilePlan& plan, const PixelDigests& pixels) {
   std::vector<LockEntry> entries;
   for (const PlannedOutput& planned : plan.outputs()) {
     const Graph::Output& output = *planned.output;
-    entries.push_back({true, output.name, hasher.pixels_of(*output.value).hex(),
-                       storage_of(planned.spec), output.span});
+    LockSettings storage = storage_of(planned.spec);
+    if (const auto normals = pixels.mesh_normals.find(&output);
+        normals != pixels.mesh_normals.end()) {
+      storage[kMeshNormalsKey] = normals->second.hex();
+    }
+    entries.push_back(
+        {true, output.name, pixels.values.at(output.value).hex(), storage, output.span});
+  }
+  // Pixels outside the window decide it too, and they are in no hash.
+  if (const auto& range = pixels.measured_range) {
+    entries[0].storage["range"] =
+        fmt::format("{}..{}", exact_decimal((*range)[0]), exact_decimal((*range)[1]));
   }
   return entries;
 }
@@ -153,21 +109,9 @@ Lock make_lock(Source& source, const ExportJob& job) {
   const RunOptions& run = job.run;
   const FilePlan plan(source, job);
   const std::vector<const Graph::NamedValue*> definitions = lock_definitions(source);
-  Baker baker(source.graph(), engine_options_with_cache(run), {.samples = run.samples});
-  Hasher hasher(baker, run.window);
-  for (const PlannedOutput& planned : plan.outputs()) hasher.ask(*planned.output);
-  for (const Graph::NamedValue* named : definitions) {
-    with_stack_for(named->value->depth, [&] { hasher.ask(*named->value, *named); });
-  }
-  baker.check_assertions();
-  hasher.bake();
-
-  std::vector<LockEntry> outputs = hash_outputs(plan, hasher);
-  if (job.files.auto_range && run.window && outputs[0].storage.contains("range")) {
-    // Pixels outside the window decide it too, and they are in no hash.
-    const auto [low, high] = baker.whole_range(baker.lower(*plan.outputs()[0].output));
-    outputs[0].storage["range"] = fmt::format("{}..{}", exact_decimal(low), exact_decimal(high));
-  }
+  const PixelDigests pixels = bake_digests(source.graph(), plan, definitions, run);
+  ValueDigests digests(pixels);
+  std::vector<LockEntry> outputs = output_entries(plan, pixels);
 
   Lock lock{lock_canvas(source.graph().canvas, run)};
   const bool is_bare = source.module().definitions.back().name.empty();
@@ -180,12 +124,13 @@ Lock make_lock(Source& source, const ExportJob& job) {
       continue;
     }
     const Expr& expr = *named->value;
-    LockEntry& entry =
-        lock.entries.emplace_back(LockEntry{.name = named->name, .span = named->span});
-    with_stack_for(expr.depth, [&] {
-      entry.value =
-          expr.kind == Expr::Kind::number ? spell_number(expr) : hasher.value_of(expr).hex();
-    });
+    std::optional<Digest> digest;
+    with_stack_for(expr.depth, [&] { digest = digests.of(expr); });
+    if (!digest) continue;
+    lock.entries.push_back(
+        {.name = named->name,
+         .value = expr.kind == Expr::Kind::number ? spell_number(expr) : digest->hex(),
+         .span = named->span});
   }
   lock.entries.insert(lock.entries.end(), outputs.begin(), outputs.end());
   return lock;

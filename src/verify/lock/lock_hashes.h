@@ -10,7 +10,7 @@ namespace texkiln {
 LockSettings lock_canvas(const Canvas& canvas, const RunOptions& run);
 
 /// The job says how the outputs would be stored. As in a bake, it throws if an assertion fails or
-/// an output is not finite; other definitions may be.
+/// an output is not finite. No fault of another definition stops it.
 Lock make_lock(Source& source, const ExportJob& job);
 
 }  // namespace texkiln

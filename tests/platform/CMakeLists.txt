@@ -1,0 +1,1 @@
+texkiln_tests(platform SOURCES platform_test.cpp)
