@@ -6,8 +6,8 @@
 #include <unordered_map>
 
 #include "engine/execute.h"
-#include "ir/program.h"
 #include "engine/schedule.h"
+#include "ir/program.h"
 
 namespace texkiln {
 
@@ -28,8 +28,7 @@ class StageResults {
     whole_[&stage] = std::move(plane);
   }
 
-  /// Forgets every chunk. The next pass covers this many points, which bounds what it may ask for,
-  /// and its chunks may take `chunk_bytes`.
+  /// Forgets every chunk. The next pass covers this many points, which bounds what it may ask for.
   void start_pass(double points, const Schedule& schedule);
 
   /// A reader follows `slice`, which must outlive it, and lasts until the next pass starts.

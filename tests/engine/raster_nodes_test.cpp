@@ -82,6 +82,15 @@ TEST_CASE("a blur is a Gaussian of that sigma, from a few pixels to most of the 
   CHECK_THAT(error_from([] { bake("blur(x, 3)"); }), has("world units, not pixels"));
 }
 
+TEST_CASE("a wide blur keeps the mean of sharp detail where its points are the canvas's pixels") {
+  // One column in five is lit. Sigma is 25 pixels, so 4x4 points are averaged.
+  for (const char* wrap : {"none", "xy"}) {
+    const Image lines =
+        bake("blur(fract(48 * u) < 0.2, 25 / 240)", {{"size", "240"}, {"wrap", wrap}});
+    CHECK(error_of(lines, [](double, double) { return 0.2; }) < 2e-3);
+  }
+}
+
 TEST_CASE("the widest blur works from the smallest window") {
   const Image corner = bake("blur(x, 1)", {{"size", "1024x64"}}, {.window = Rect{0, 0, 8, 8}});
   CHECK(corner.at(7, 7) == Approx(7.5 / 1024).margin(1e-5));
