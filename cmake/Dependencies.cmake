@@ -53,6 +53,20 @@ if(NOT TEXKILN_CORE_ONLY)
   find_package(PNG 1.6 REQUIRED)
   find_package(TIFF 4.5 REQUIRED)
   find_package(ZLIB 1.2.13 REQUIRED)
+  # Debian 12's libwebp has no CMake package. Its header gives only the version of its interface.
+  find_path(TEXKILN_WEBP_INCLUDE webp/decode.h REQUIRED)
+  find_library(TEXKILN_WEBP_LIBRARY webp REQUIRED)
+  file(STRINGS ${TEXKILN_WEBP_INCLUDE}/webp/decode.h webp_interface
+    REGEX "define WEBP_DECODER_ABI_VERSION")
+  string(REGEX MATCH "0x[0-9a-fA-F]+" webp_interface "${webp_interface}")
+  math(EXPR webp_interface ${webp_interface})
+  if(webp_interface LESS 521)  # 0x0209
+    message(FATAL_ERROR "texkiln needs libwebp 1.1 or later")
+  endif()
+  add_library(texkiln_webp INTERFACE)
+  target_link_libraries(texkiln_webp INTERFACE ${TEXKILN_WEBP_LIBRARY})
+  target_include_directories(texkiln_webp SYSTEM INTERFACE ${TEXKILN_WEBP_INCLUDE})
+  add_library(texkiln::webp ALIAS texkiln_webp)
   texkiln_header_library(stb stb_image.h [[
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_IMPLEMENTATION

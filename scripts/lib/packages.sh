@@ -3,13 +3,14 @@
 
 build_packages=(
   g++ ccache cmake ninja-build libcli11-dev libfmt-dev libhwy-dev libopenexr-dev libpng-dev
-  libstb-dev libtiff-dev libtinyexr-dev nlohmann-json3-dev zlib1g-dev
+  libstb-dev libtiff-dev libtinyexr-dev libwebp-dev nlohmann-json3-dev zlib1g-dev
 )
 test_packages=(
-  catch2 dpkg-dev file fish git jq libdevil-dev make man-db pngcheck qemu-user time zsh
+  catch2 dpkg-dev file fish gdal-bin git imagemagick jq libdevil-dev make man-db openimageio-tools
+  optipng pngcheck qemu-user time webp zsh
 )
 bench_packages=(
-  libnoise-dev
+  gdal-bin libnoise-dev openimageio-tools
 )
 bochs_packages=(
   bochs bochs-sdl bochsbios cpio genisoimage isolinux syslinux-common vgabios

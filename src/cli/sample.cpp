@@ -40,7 +40,8 @@ class Conversation {
  private:
   std::array<double, 4> read_position(std::string_view line) {
     std::array<double, 4> position = origin_;
-    const std::vector<std::string_view> fields = split(line, ",");
+    const std::vector<std::string_view> fields =
+        split(line.substr(0, line.find_last_not_of(", \t") + 1), ",");
     for (std::size_t a = 0; a < fields.size(); ++a) {
       const std::optional<double> value = parse_real(fields[a]);
       if (!value || a == position.size()) {

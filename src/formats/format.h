@@ -34,14 +34,18 @@ struct Format {
     mesh = 1U << 5,
     two_channels = 1U << 6,  ///< Without it, two channels are stored as R and G, with B = 0.
     four_channels = 1U << 7,
-    pads_to_four = 1U << 8,  ///< Three channels get an opaque fourth, as graphics hardware needs.
-    radiance = 1U << 9,      ///< Its floats are never negative, and stay below 2^127.
+    pads_to_four = 1U << 8,    ///< Three channels get an opaque fourth, as graphics hardware needs.
+    radiance = 1U << 9,        ///< Its floats are never negative, and stay below 2^127.
+    georeferenced = 1U << 16,  ///< It can record where it lies on a map.
   };
 
   struct Reading {
     Reader* open = nullptr;  ///< Null if it is only written.
     /// What its files start with. With none, it is known by its extension.
     std::vector<std::string_view> signatures;
+    bool may_lack_signature = false;  ///< Then its extension will do as well.
+
+    [[nodiscard]] bool takes_extension() const { return signatures.empty() || may_lack_signature; }
   };
 
   struct Writing {

@@ -6,7 +6,8 @@
 
 namespace texkiln {
 
-Reader open_csv, open_dds, open_exr, open_headerless, open_png, open_tiff, open_with_stb;
+Reader open_ascii_grid, open_csv, open_dds, open_exr, open_headerless, open_png, open_srtm,
+    open_tiff, open_webp, open_with_stb;
 Writer make_csv_sink, make_dds_sink, make_exr_sink, make_glb_sink, make_obj_sink, make_png_sink,
     make_raw_sink, make_stb_sink, make_tiff_sink;
 
@@ -60,12 +61,21 @@ std::span<const Format> all_formats() {
       {"hdr", "HDR", ".hdr", lossy | radiance,
        {open_with_stb, {"#?RADIANCE", "#?RGBE"}},
        {make_stb_sink, {kFloat}, 65535, kStbPixels}},
-      {"tiff", "TIFF", ".tif", four_channels,
+      {"tiff", "TIFF", ".tif", four_channels | georeferenced,
        {open_tiff, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}},
        {make_tiff_sink, {kUint8, kUint16, kFloat}, kLongSide, kAnyPixels}},
       {"dds", "DDS", ".dds", volume | mips | kAnyChannels | pads_to_four,
        {open_dds, {"DDS |"}},
        {make_dds_sink, {kUint8, kUint16, kFloat}, kLongSide, kAnyPixels}},
+      {"webp", "WebP", ".webp", four_channels,
+       {open_webp, {"RIFF"}},
+       {}},
+      {"asc", "ESRI ASCII grid", ".asc", 0,
+       {open_ascii_grid, {"ncols", "NCOLS"}, true},
+       {}},
+      {"hgt", "SRTM", ".hgt", headerless,
+       {open_srtm},
+       {}},
       {"glb", "glTF", ".glb", mesh | four_channels,
        {},
        {make_glb_sink, {kFloat}, kLongSide, kGlbPixels}},

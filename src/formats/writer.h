@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "base/band_sink.h"
+#include "base/georeference.h"
 #include "formats/format.h"
 #include "kernels/simd.h"
 #include "platform/output_file.h"
@@ -52,6 +53,8 @@ struct ImageSpec {
   bool grey_as_rgb = false;  ///< Stores one channel three times.
   Simd simd = Simd::scalar;
   MeshPlacement mesh;
+  /// Where this file lies on a map, if the canvas does and the format can say so.
+  std::optional<Georeference> georeference;
 };
 
 /// Throws a bad_input error if the format cannot hold the picture.

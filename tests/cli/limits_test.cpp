@@ -104,7 +104,7 @@ TEST_CASE("images and lines of input are limited") {
   check_refused("image(\"tall.csv\")", "", "1 to 4194304", shell);
   check_refused("image(\"long.csv\")", "", "128 MiB", shell);
   // Within that limit, but its fields would not fit in memory.
-  shell.output_of("(echo 1; head -c 68000000 /dev/zero | tr '\\0' ,) >commas.csv");
+  shell.output_of("(echo 1; printf 1; head -c 68000000 /dev/zero | tr '\\0' ,) >commas.csv");
   check_refused("image(\"commas.csv\")", "", "line 2 has 68000000 columns", shell);
 
   for (const char* ending : {"", "\n", "\r\n"}) {

@@ -176,7 +176,7 @@ TEST_CASE("a BMP that stb would misread is refused by its kind") {
   CHECK(read_all(os2_bmp(24, 0)) == Samples{3, 2, 255, 6, 5, 4});
   CHECK_THAT(refusal(os2_bmp(4, 48)), has("OS/2"));
 
-  write_with_stb(folder / "b.bmp", 3);
+  write_with_stb(folder / "b.bmp", 3);  // Runs cannot have its 24 bits.
   CHECK_THAT(refusal(folder.write("b.bmp", folder.read("b.bmp").replace(30, 1, "\1"))),
              has("run-length"));
 }
@@ -240,7 +240,7 @@ TEST_CASE("a DDS gives every slice of every mip level") {
   for (std::size_t i = 0; i < bgrx.size(); i += 4)
     rgb.insert(rgb.end(), {bgrx[i + 2], bgrx[i + 1], bgrx[i]});
   CHECK(read_all(folder.write("b.dds", bgrx_dds_header() + bytes_of<std::uint8_t>(bgrx))) == rgb);
-  CHECK_THAT(refusal(folder.write("c.dds", dds_header(71, 1, 1))), has("compressed"));
+  CHECK_THAT(refusal(folder.write("c.dds", dds_header(95, 1, 1))), has("BC6H"));
 }
 
 TEST_CASE("what is not an image is called what it is") {

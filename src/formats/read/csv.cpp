@@ -1,5 +1,5 @@
 // Comma-separated numbers, read as 32-bit floats: a line for each row, with a pixel's channels side
-// by side. Quotes, a last comma and blank lines are fine.
+// by side. Quotes, a last comma and empty rows are fine.
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -33,10 +33,7 @@ class CsvRows final : public RowSource {
   /// Goes through the file once to learn its size.
   CsvRows(InputFile file, int channels, int depth) : file_(std::move(file)), lines_(file_) {
     if (!next_line()) throw file_.error("it holds no numbers");
-    const std::string_view first = std::string_view(line_).substr(0, line_.find(','));
-    if (line_.find_first_of(";\t") != std::string::npos && !parse_sample(first)) {
-      throw separator_error();
-    }
+    if (line_.find(';') != std::string::npos || has_tab_between_numbers()) throw separator_error();
     const std::int64_t columns = count_columns();
     if (columns % channels != 0) {
       throw file_.error(
@@ -59,7 +56,7 @@ class CsvRows final : public RowSource {
 
   void read_row(std::span<double> row) override {
     if (!next_line()) throw file_.truncated();
-    if (line_.find(';') != std::string::npos) throw separator_error();
+    if (line_.find(';') != std::string::npos || has_tab_between_numbers()) throw separator_error();
     // Counted first, since the fields of an overlong line would take 16 times its memory.
     if (const std::int64_t columns = count_columns(); columns != std::ssize(row)) {
       throw file_.error(fmt::format("line {} has {} columns, but the first has {}", lines_.number(),
@@ -82,13 +79,26 @@ class CsvRows final : public RowSource {
     return file_.error("it has semicolons or tabs between columns; use commas and decimal points");
   }
 
+  /// A tab beside a comma, or at an end of the line, is only a blank.
+  [[nodiscard]] bool has_tab_between_numbers() const {
+    for (std::size_t tab = line_.find('\t'); tab != std::string::npos;) {
+      const std::size_t before = line_.find_last_not_of(" \t\"", tab);
+      const std::size_t after = line_.find_first_not_of(" \t\"", tab);
+      if (after == std::string::npos) break;
+      if (before != std::string::npos && line_[before] != ',' && line_[after] != ',') return true;
+      tab = line_.find('\t', after);
+    }
+    return false;
+  }
+
   [[nodiscard]] std::int64_t count_columns() const { return std::ranges::count(line_, ',') + 1; }
 
-  /// Puts the next line that is not blank in `line_`, without a last comma.
+  /// Puts the next line that holds anything in `line_`, without a last comma. A spreadsheet saves
+  /// an empty row as commas alone.
   bool next_line() {
     do {
       if (!lines_.next(line_)) return false;
-    } while (trim(line_).empty());
+    } while (trim(line_).find_first_not_of(", \t\"") == std::string::npos);
     if (trim(line_).ends_with(',')) line_.resize(line_.rfind(','));
     return true;
   }

@@ -1,9 +1,10 @@
-// Uncompressed DDS pictures and volumes with their mips, under the old header or the DX10 one.
+// DDS pictures and volumes with their mips, plain or in blocks, under the old header or DX10's.
 // The layout is that of Microsoft's DDS_HEADER, DDS_PIXELFORMAT and DDS_HEADER_DXT10.
 #include <algorithm>
 #include <bit>
 
 #include "base/make_error.h"
+#include "formats/read/block_rows.h"
 #include "formats/read/input_file.h"
 #include "formats/read/open_image.h"
 #include "formats/read/packed.h"
@@ -32,6 +33,8 @@ constexpr std::uint32_t kVolume = 0x200000;
 constexpr std::uint32_t kDx10 = 0x30315844;  // "DX10"
 constexpr std::uint32_t kDx10CubeMap = 0x4;
 constexpr std::uint32_t kDx10Volume = 4;
+constexpr std::uint32_t kDx10Premultiplied = 2;
+constexpr std::uint32_t kDx10NotAlpha = 4;
 
 struct Layout {
   int channels = 0;
@@ -74,6 +77,51 @@ std::optional<Layout> find_layout(std::uint32_t NumberedLayout::*numbering, std:
   return found->layout;
 }
 
+struct NamedBlocks {
+  std::string_view four_cc;
+  std::uint32_t dxgi;  ///< The typeless format, which the unsigned one and any sRGB one follow.
+  std::uint32_t dxgi_count;
+  BlockKind kind;
+};
+
+constexpr std::array<NamedBlocks, 12> kBlockNames = {{
+    {"DXT1", 70, 3, BlockKind::bc1},
+    {"DXT2", 0, 0, BlockKind::bc2},
+    {"DXT3", 73, 3, BlockKind::bc2},
+    {"DXT4", 0, 0, BlockKind::bc3},
+    {"DXT5", 76, 3, BlockKind::bc3},
+    {"ATI1", 0, 0, BlockKind::bc4},
+    {"BC4U", 79, 2, BlockKind::bc4},
+    {"BC4S", 81, 1, BlockKind::bc4_signed},
+    {"ATI2", 0, 0, BlockKind::bc5},
+    {"BC5U", 82, 2, BlockKind::bc5},
+    {"BC5S", 84, 1, BlockKind::bc5_signed},
+    {"", 97, 3, BlockKind::bc7},
+}};
+
+std::string_view four_cc_of(const Header& header) {
+  if ((header.format_flags & kHasFourCc) == 0) return "none";
+  return {reinterpret_cast<const char*>(&header.four_cc), sizeof header.four_cc};
+}
+
+std::optional<BlockKind> find_blocks(const Header& header, const Dx10Header& dx10) {
+  for (const NamedBlocks& named : kBlockNames) {
+    if (named.four_cc == four_cc_of(header) || dx10.format - named.dxgi < named.dxgi_count) {
+      return named.kind;
+    }
+  }
+  return std::nullopt;
+}
+
+AlphaKind alpha_of(const Header& header, const Dx10Header& dx10, int channels) {
+  const std::uint32_t mode = dx10.alpha_mode & 7;
+  if (mode == kDx10Premultiplied || four_cc_of(header) == "DXT2" || four_cc_of(header) == "DXT4") {
+    return AlphaKind::premultiplied;
+  }
+  const bool is_red_and_green = channels == 2 && (header.format_flags & kHasAlpha) == 0;
+  return mode == kDx10NotAlpha || is_red_and_green ? AlphaKind::unrelated : AlphaKind::straight;
+}
+
 /// Only channels that are all one byte or all two.
 std::optional<Layout> layout_from_masks(Header header) {
   if ((header.format_flags & kSignedMasks) != 0 || header.pixel_bits > 32) return std::nullopt;
@@ -111,10 +159,12 @@ std::unique_ptr<RowSource> open_dds(InputFile file, const Format& /*format*/,
   } else {
     layout = find_layout(&NumberedLayout::four_cc, header.four_cc);
   }
+  const std::optional<BlockKind> blocks = find_blocks(header, dx10);
+  if (blocks) layout.emplace();
   if (!layout) {
     throw file.error(
-        "its pixels are block-compressed or of another unsupported kind; save it uncompressed, "
-        "with 8-bit, 16-bit or float channels");
+        "its pixels are BC6H or of another unsupported kind; save it as BC1 to BC5 or BC7, or "
+        "uncompressed with 8-bit, 16-bit or float channels");
   }
   if ((header.caps2 & kCubeMap) != 0 || (dx10.misc_flags & kDx10CubeMap) != 0 ||
       dx10.array_size > 1) {
@@ -134,6 +184,8 @@ std::unique_ptr<RowSource> open_dds(InputFile file, const Format& /*format*/,
     throw file.damaged("DDS", fmt::format("{} mip levels", header.mip_count));
   }
   info.mip_levels = std::max(1, static_cast<int>(header.mip_count));
+  info.tags.alpha = alpha_of(header, dx10, info.channels);
+  if (blocks) return open_blocks(std::move(file), info, *blocks);
 
   double bytes = 0;
   for (const Surface& surface : surfaces_of(info)) {

@@ -41,13 +41,18 @@ class ExrStream final : public Imf::IStream {
 };
 
 /// The channels that make the picture, in its order; none if that is not clear. They come from the
-/// unnamed layer, or else from the only layer.
+/// only layer, or the unnamed one, or else the finished picture among Blender's passes.
 Names choose_channels(const Names& all) {
   if (all.size() == 1) return all;
   std::set<std::string> layers;
   for (const std::string& name : all) layers.insert(name.substr(0, name.rfind('.') + 1));
-  const std::string layer = layers.size() == 1 ? *layers.begin() : "";
-  for (const std::string_view letters : {"RGBA", "RGB", "XYZ", "RG", "YA", "Y"}) {
+  std::string layer = layers.size() == 1 ? *layers.begin() : "";
+  for (const std::string_view pass : {".Combined.", "Composite.Combined."}) {
+    const auto found =
+        std::ranges::find_if(layers, [&](const std::string& name) { return name.ends_with(pass); });
+    if (found != layers.end() && !layers.contains("")) layer = *found;
+  }
+  for (const std::string_view letters : {"RGBA", "RGB", "XYZ", "RG", "YA", "Y", "VA"}) {
     Names names;
     for (const char letter : letters) names.push_back(layer + letter);
     const auto present = [&](const std::string& name) { return std::ranges::count(all, name) > 0; };
@@ -60,6 +65,7 @@ class ExrRows final : public RowSource {
  public:
   explicit ExrRows(InputFile file) : file_(std::move(file)), stream_(file_) {
     info_.format = "EXR";
+    info_.tags.alpha = AlphaKind::premultiplied;
     guarded([&] {
       const Imf::Header header = read_header();
       if (header.channels().findChannel("RY") != nullptr) {
@@ -97,7 +103,8 @@ class ExrRows final : public RowSource {
     file_.seek(4);
     file_.read(&version, sizeof version);
     if (Imf::isNonImage(version)) throw file_.error("it holds deep data; flatten it first");
-    if (Imf::isMultiPart(version)) add_note("only the first part is read");
+    if (Imf::isMultiPart(version))
+      add_note("only the first part is read; save any other on its own");
     Imf::Header header;
     header.readFrom(stream_, version);
     file_.seek(0);
@@ -105,6 +112,8 @@ class ExrRows final : public RowSource {
     const Imath::Box2i window = header.dataWindow();
     info_.width = file_.checked_side(std::int64_t{window.max.x} - window.min.x + 1);
     info_.height = file_.checked_side(std::int64_t{window.max.y} - window.min.y + 1);
+    info_.tags.is_lossy = header.compression() >= Imf::B44_COMPRESSION &&
+                          header.compression() <= Imf::DWAB_COMPRESSION;
     first_x_ = window.min.x;
     next_y_ = window.min.y;
 
@@ -139,6 +148,7 @@ class ExrRows final : public RowSource {
       return std::ranges::all_of(names, [&](auto& name) { return channels[name].type == type; });
     };
     info_.channels = static_cast<int>(names.size());
+    if (!names.back().ends_with('A')) info_.tags.alpha = AlphaKind::unrelated;
     info_.type = all_are(Imf::UINT) ? SampleKind::unsigned_integer : SampleKind::floating;
     info_.bits = all_are(Imf::HALF) ? 16 : 32;
 

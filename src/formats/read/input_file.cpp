@@ -50,10 +50,16 @@ void InputFile::read(void* bytes, std::size_t count) {
 }
 
 std::string InputFile::head(std::size_t count) {
-  std::string bytes(std::min<std::uint64_t>(count, size_), '\0');
+  std::string bytes = bytes_at(0, count);
   seek(0);
+  return bytes;
+}
+
+std::string InputFile::bytes_at(std::uint64_t offset, std::size_t count) {
+  offset = std::min(offset, size_);
+  std::string bytes(std::min<std::uint64_t>(count, size_ - offset), '\0');
+  seek(offset);
   read(bytes.data(), bytes.size());
-  seek(0);
   return bytes;
 }
 

@@ -34,6 +34,8 @@ class InputFile {
   void read(void* bytes, std::size_t count);
   /// Up to `count` bytes from the start, which is then where reading goes on.
   std::string head(std::size_t count);
+  /// Up to `count` bytes from `offset`.
+  std::string bytes_at(std::uint64_t offset, std::size_t count);
   void seek(std::uint64_t offset) noexcept;
   [[nodiscard]] std::uint64_t position() const noexcept;
 

@@ -18,7 +18,7 @@ Error unknown_format(const InputFile& file) {
   std::vector<std::string> extensions;
   for (const Format& format : all_formats()) {
     if (format.reading.open == nullptr) continue;
-    const bool by_name = format.reading.signatures.empty();
+    const bool by_name = format.reading.takes_extension();
     (by_name ? extensions : titles).emplace_back(by_name ? format.extension : format.title);
   }
   return file.error(fmt::format("it is not a {} image, and its name does not end in {}",
@@ -34,7 +34,7 @@ const Format& identify(InputFile& file) {
   const std::string extension = lower_case(file.path().extension().string());
   const Format* named = nullptr;
   for (const Format& format : all_formats()) {
-    const bool by_name = format.reading.open != nullptr && format.reading.signatures.empty();
+    const bool by_name = format.reading.open != nullptr && format.reading.takes_extension();
     if (by_name && format.extension == extension) named = &format;
   }
   const std::size_t shortest =

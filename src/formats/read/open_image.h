@@ -1,8 +1,8 @@
 // Opens an image file of any format in format_table.cpp. No gamma is ever applied.
 //
 // Memory follows the width, except for what must be held whole: interlaced PNG, turned or flipped
-// TIFF, JPEG, TGA, BMP and HDR. A fault in the file, whether found on opening or on reading a row,
-// is an ErrorKind::bad_input that names the file and the cause.
+// TIFF, JPEG, TGA, BMP, HDR and WebP. A fault in the file, whether found on opening or on reading a
+// row, is an ErrorKind::bad_input that names the file and the cause.
 #pragma once
 
 #include <filesystem>
@@ -24,6 +24,7 @@ struct RawShape {
   int depth = 1;
   int channels = 1;
   int raw_bits = 16;  ///< 8, 16 or 32 (floats), for a .raw file. Other extensions say theirs.
+  bool big_endian = false;
 };
 
 struct ReadOptions {

@@ -1,10 +1,12 @@
 // Rows of bare samples, and the headerless formats, which are nothing else.
 #include "formats/read/packed.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/band_sink.h"
 #include "base/make_error.h"
+#include "formats/read/byte_order.h"
 #include "formats/read/input_file.h"
 #include "formats/read/open_image.h"
 
@@ -23,6 +25,11 @@ class PackedRows final : public RowSource {
     stored_.resize(pixels * order_.stride);
     bytes_.resize(stored_.size() * info_.bits / 8);
     file_.read(bytes_.data(), bytes_.size());
+    const int size = info_.bits / 8;
+    for (auto sample = bytes_.begin(); order_.big_endian && sample != bytes_.end();
+         sample += size) {
+      std::reverse(sample, sample + size);
+    }
     unpack_samples(bytes_.data(), info_.type, info_.bits, stored_);
     for (int c = 0; c < info_.channels; ++c) {
       for (std::size_t x = 0; x < pixels; ++x) {
@@ -73,7 +80,15 @@ std::unique_ptr<RowSource> open_headerless(InputFile file, const Format& format,
     throw file.error(
         fmt::format("it has no header, so give its size; it is {} bytes{}", file.size(), hint));
   }
-  return open_packed(std::move(file), info, {.stride = info.channels});
+  const bool big_endian = options.shape.big_endian;
+  if (seems_byte_swapped(file, info, big_endian)) {
+    info.notes.push_back(fmt::format(
+        "it is far smoother with its bytes swapped; if it looks like noise, give endian=\"{0}\" to "
+        "`image`, or --endian {0} to `compare` and `inspect`",
+        big_endian ? "little" : "big"));
+    info.seems_byte_swapped = true;
+  }
+  return open_packed(std::move(file), info, {.stride = info.channels, .big_endian = big_endian});
 }
 
 }  // namespace texkiln

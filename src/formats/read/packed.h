@@ -11,9 +11,10 @@ namespace texkiln {
 struct PixelOrder {
   int stride = 1;
   std::array<int, 4> offsets = {0, 1, 2, 3};
+  bool big_endian = false;
 };
 
-/// Reads little-endian samples of whole bytes from where `file` stands.
+/// Reads samples of whole bytes from where `file` stands.
 std::unique_ptr<RowSource> open_packed(InputFile file, const ImageInfo& info, PixelOrder order);
 
 }  // namespace texkiln

@@ -1,12 +1,14 @@
 // PNG through libpng's full interface, which unlike its simplified one leaves gamma alone.
 // A palette becomes 8-bit RGB, and a tRNS chunk becomes alpha.
 #include <png.h>
+#include <zlib.h>
 
 #include <array>
 #include <csetjmp>
 #include <new>
 
 #include "base/band_sink.h"
+#include "formats/read/exif.h"
 #include "formats/read/input_file.h"
 #include "formats/read/open_image.h"
 
@@ -20,6 +22,41 @@ struct PngHandles {
   ~PngHandles() { png_destroy_read_struct(&png, &info, nullptr); }
 };
 
+/// For the chunk that starts at `start`, whose checksum covers its name and its data.
+void verify_chunk(InputFile& file, std::uint64_t start, std::uint64_t length) {
+  constexpr std::uint64_t kPieceBytes = 1 << 20;
+  const std::uint64_t end = start + 8 + length;
+  if (end + 4 > file.size()) throw file.truncated();
+  uLong sum = 0;
+  for (std::uint64_t at = start + 4; at < end; at += kPieceBytes) {
+    const std::string piece = file.bytes_at(at, std::min(kPieceBytes, end - at));
+    sum = crc32_z(sum, reinterpret_cast<const Bytef*>(piece.data()), piece.size());
+  }
+  if (sum != number_from_bytes(file.bytes_at(end, 4), true)) throw file.damaged("PNG", "CRC error");
+}
+
+/// Steps through the chunks to the last, and gives the Exif orientation, which may come after the
+/// pixels. It also finds a file truncated, or if it `verifies` damaged, before any time and
+/// memory are spent on its rows.
+int survey_chunks(InputFile& file, bool verifies) {
+  constexpr std::uint64_t kSignatureBytes = 8;
+  constexpr std::uint64_t kFrameBytes = 12;  // A length, a name and a checksum.
+  // Each step is a seek, so an absurd number of chunks is left for libpng to stream through.
+  constexpr int kMostChunks = 1 << 20;
+  int orientation = 1;
+  std::uint64_t at = kSignatureBytes;
+  for (int chunk = 0; chunk < kMostChunks; ++chunk) {
+    const std::string head = file.bytes_at(at, 8);
+    if (head.size() < 8) throw file.truncated();
+    if (head.ends_with("IEND")) break;
+    const std::uint32_t length = number_from_bytes(head.substr(0, 4), true);
+    if (head.ends_with("eXIf")) orientation = read_exif_orientation(file, length);
+    if (verifies) verify_chunk(file, at, length);
+    at += kFrameBytes + length;
+  }
+  return orientation;
+}
+
 class PngRows final : public RowSource {
  public:
   explicit PngRows(InputFile file) : file_(std::move(file)) {
@@ -32,6 +69,10 @@ class PngRows final : public RowSource {
     info_.height = file_.checked_side(png_get_image_height(handles_.png, handles_.info));
     info_.color_chunk = color_chunk();
     guarded([&] { choose_layout(); });
+    const std::uint64_t first_row_at = file_.position();
+    const bool is_huge = info_.row_samples() * info_.height > std::size_t{1} << 27;
+    info_.tags.exif_orientation = survey_chunks(file_, is_huge);
+    file_.seek(first_row_at);
 
     if (passes_ > 1) require_room(file_.path(), info_, info_.bits / 8.0);
     rows_.resize(row_bytes_ * (passes_ > 1 ? info_.height : 1));

@@ -26,6 +26,7 @@ void unpack_unsigned(const std::uint8_t* bytes, int bits, std::span<double> samp
   if (bits == 8) return unpack_as<std::uint8_t>(bytes, samples);
   if (bits == 16) return unpack_as<std::uint16_t>(bytes, samples);
   if (bits == 32) return unpack_as<std::uint32_t>(bytes, samples);
+  if (bits == 64) return unpack_as<std::uint64_t>(bytes, samples);
   std::uint64_t window = 0;
   int held = 0;
   for (double& sample : samples) {
@@ -83,6 +84,7 @@ void unpack_samples(const void* packed, SampleKind type, int bits, std::span<dou
     case SampleKind::signed_integer:
       if (bits == 8) return unpack_as<std::int8_t>(bytes, samples);
       if (bits == 16) return unpack_as<std::int16_t>(bytes, samples);
+      if (bits == 64) return unpack_as<std::int64_t>(bytes, samples);
       return unpack_as<std::int32_t>(bytes, samples);
     case SampleKind::floating:
       if (bits == 16) return unpack_as<Imath::half>(bytes, samples);

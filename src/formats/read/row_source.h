@@ -1,11 +1,14 @@
 // A picture as a description followed by rows of exact samples, wherever they come from.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "base/image_tags.h"
 
 namespace texkiln {
 
@@ -25,7 +28,16 @@ struct ImageInfo {
   std::string color_chunk;
   /// What a user should be told about how the file was read: a guessed size, or parts left out.
   std::vector<std::string> notes;
+  ImageTags tags;
+  bool seems_byte_swapped = false;  ///< Of a headerless file.
 
+  /// Tools print a huge marker, such as the lowest float, to too few digits, so what is near one
+  /// is taken for it.
+  [[nodiscard]] bool is_no_data(double sample) const {
+    if (!no_data) return false;
+    const bool is_huge = std::abs(*no_data) >= 1e30 && std::isfinite(*no_data);
+    return is_huge ? std::abs(sample / *no_data - 1) < 1e-3 : sample == *no_data;
+  }
   [[nodiscard]] bool is_float() const { return type == SampleKind::floating; }
   /// The ends of an integer type; 0 and 1 for floats.
   [[nodiscard]] double smallest() const;
@@ -81,7 +93,8 @@ class RowSource {
 };
 
 /// Fills `samples` from packed ones. 8, 16 and 32 bits are little-endian; other unsigned sizes are
-/// packed from the highest bit down, as in PNG and TIFF. Floats have 16, 32 or 64 bits.
+/// packed from the highest bit down, as in PNG and TIFF. Floats have 16, 32 or 64 bits,
+/// and 64-bit integers are rounded to a double.
 void unpack_samples(const void* packed, SampleKind type, int bits, std::span<double> samples);
 
 }  // namespace texkiln

@@ -3,8 +3,10 @@
 
 #include <cstdlib>
 
+#include "formats/read/exif.h"
 #include "formats/read/input_file.h"
 #include "formats/read/open_image.h"
+#include "formats/read/run_length_bmp.h"
 #include "formats/read/upright.h"
 
 namespace texkiln {
@@ -61,6 +63,10 @@ class StbRows final : public RowSource {
       info_.type = SampleKind::floating;
       info_.bits = 32;
     }
+    if (format == "JPEG") {
+      info_.tags.is_lossy = true;
+      info_.tags.exif_orientation = jpeg_orientation(file);
+    }
     int width = 0;
     int height = 0;
     Feed header(file);
@@ -106,16 +112,13 @@ int tga_orientation(InputFile& file) {
   return (header[17] & 0x10) != 0 ? 2 : 1;
 }
 
-/// Refuses by name the kinds of BMP that stb gets wrong or calls unknown.
+/// Refuses by name the kind of BMP that stb gets wrong.
 void check_bmp(InputFile& file) {
   const std::string header = file.head(31);
   if (header.size() < 31) return;
   const bool os2 = header[14] == 12;  // The length of BITMAPCOREHEADER.
   // stb 2.27 leaves the last four colours of such a palette uninitialised.
   if (os2 && header[24] != 24) throw file.error("it is an OS/2 BMP with a palette; save it as PNG");
-  if (!os2 && (header[30] == 1 || header[30] == 2)) {
-    throw file.error("it is a run-length BMP; save it uncompressed, or as PNG");
-  }
 }
 
 }  // namespace
@@ -123,6 +126,7 @@ void check_bmp(InputFile& file) {
 std::unique_ptr<RowSource> open_with_stb(InputFile file, const Format& known,
                                          const ReadOptions& /*options*/) {
   const std::string format(known.title);
+  if (format == "BMP" && is_run_length_bmp(file)) return open_run_length_bmp(file);
   if (format == "BMP") check_bmp(file);
   const int orientation = format == "TGA" ? tga_orientation(file) : 1;
   return turn_upright(std::make_unique<StbRows>(file, format), orientation, file.path());

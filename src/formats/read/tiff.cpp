@@ -10,7 +10,7 @@
 
 #include "base/band_sink.h"
 #include "base/make_error.h"
-#include "base/number.h"
+#include "formats/geotiff.h"
 #include "formats/read/input_file.h"
 #include "formats/read/open_image.h"
 #include "formats/read/upright.h"
@@ -19,7 +19,7 @@
 namespace texkiln {
 namespace {
 
-constexpr std::uint32_t kGdalNoDataTag = 42113;
+constexpr int kMostTiffChannels = 64;
 
 /// Tools print the ends of the float range to too few digits, so what is near them is taken as
 /// them.
@@ -32,23 +32,23 @@ double nearest_float(double value) {
 class TiffRows final : public RowSource {
  public:
   explicit TiffRows(InputFile file) : file_(std::move(file)) {
-    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
-        TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
-    if (!options) throw std::bad_alloc();
-    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
-    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, this);
-    // "m": a mapped file would count as memory in use.
-    tiff_.reset(TIFFOpenExt(file_.path().c_str(), "rm", options.get()));
-    check(tiff_ != nullptr);
-
+    open();
+    if (bad_value_[0] != '\0') {
+      add_note(fmt::format("a tag is ignored ({}); save it again to mend that", bad_value_.data()));
+    }
+    note_other_pictures();
     info_.format = "TIFF";
     info_.width = file_.checked_side(field<std::uint32_t>(TIFFTAG_IMAGEWIDTH));
     info_.height = file_.checked_side(field<std::uint32_t>(TIFFTAG_IMAGELENGTH));
     describe_samples();
+    describe_extra_channels();
     read_no_data();
     describe_colors();
     plan_pieces();
-    if (TIFFLastDirectory(tiff_.get()) == 0) add_note("only the first picture is read");
+    check_piece_offsets();
+    read_geotiff_tags(tiff_.get(), info_.tags);
+    // The tags place the picture as it is stored, and it is about to be turned.
+    if (info_.tags.georeference && orientation() != 1) info_.tags.georeference->is_rotated = true;
   }
 
   [[nodiscard]] int orientation() const {
@@ -60,15 +60,25 @@ class TiffRows final : public RowSource {
     if (row_in_band == 0) read_band();
     ++next_row_;
 
-    const std::uint8_t* piece = band_.data() + row_in_band * piece_row_bytes_;
     const std::size_t per_plane = stored_channels_ / planes_;
-    for (int plane = 0; plane < planes_; ++plane) {
-      for (int x = 0; x < info_.width; x += piece_width_, piece += piece_bytes_) {
+    const std::size_t kept = std::min(stored_channels_, 4);
+    std::size_t piece = 0;
+    for (std::size_t plane = 0; plane < static_cast<std::size_t>(planes_); ++plane) {
+      for (int x = 0; x < info_.width; x += piece_width_, ++piece) {
         const std::size_t pixels = std::min(piece_width_, info_.width - x);
-        unpack_samples(piece, info_.type, stored_bits_,
-                       std::span(plane_row_).subspan(x * per_plane, pixels * per_plane));
+        const std::span samples = std::span(plane_row_).subspan(x * per_plane, pixels * per_plane);
+        if (unwritten_[piece]) {
+          std::ranges::fill(samples, unwritten_sample_);
+        } else {
+          unpack_samples(&band_[piece * piece_bytes_ + row_in_band * piece_row_bytes_], info_.type,
+                         stored_bits_, samples);
+        }
       }
-      for (std::size_t i = 0; i < plane_row_.size(); ++i) row[i * planes_ + plane] = plane_row_[i];
+      for (std::size_t c = 0; c < per_plane && plane + c < kept; ++c) {
+        for (int x = 0; x < info_.width; ++x) {
+          row[x * kept + plane + c] = plane_row_[x * per_plane + c];
+        }
+      }
     }
     if (!palette_.empty()) look_up_colors(row);
     if (inverted_) {
@@ -78,9 +88,25 @@ class TiffRows final : public RowSource {
   }
 
  private:
+  void open() {
+    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
+        TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
+    if (!options) throw std::bad_alloc();
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, this);
+    message_ = {};
+    // "m": a mapped file would count as memory in use.
+    tiff_.reset(TIFFOpenExt(file_.path().c_str(), "rm", options.get()));
+    if (tiff_ == nullptr && message_[0] == '\0') message_ = bad_value_;
+    check(tiff_ != nullptr);
+  }
+
+  /// After a bad value, libtiff gives up on the file if the pixels depend on that tag, and
+  /// otherwise goes on without it.
   static int on_error(TIFF* /*tiff*/, void* self, const char* /*module*/, const char* format,
                       va_list arguments) {
-    auto& kept = static_cast<TiffRows*>(self)->message_;
+    auto& rows = *static_cast<TiffRows*>(self);
+    auto& kept = std::strstr(format, "Bad value") != nullptr ? rows.bad_value_ : rows.message_;
     if (kept[0] == '\0') std::vsnprintf(kept.data(), kept.size(), format, arguments);
     return 1;
   }
@@ -89,6 +115,8 @@ class TiffRows final : public RowSource {
   static int on_warning(TIFF* tiff, void* self, const char* module, const char* format,
                         va_list arguments) {
     const std::string_view from = module == nullptr ? "" : module;
+    // It pads a list of tiles or strips that is too short with zeros, as if they were unwritten.
+    if (from == "TIFFFetchStripThing") static_cast<TiffRows*>(self)->lists_every_piece_ = false;
     const bool loses_data = std::strstr(format, "IO error") != nullptr || from == "JPEGLib" ||
                             from.starts_with("Fax") || from == "PackBitsDecode";
     return loses_data ? on_error(tiff, self, module, format, arguments) : 1;
@@ -107,17 +135,20 @@ class TiffRows final : public RowSource {
 
   void describe_samples() {
     info_.channels = stored_channels_ = field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
-    if (info_.channels < 1 || info_.channels > 4) {
-      throw file_.error(fmt::format("it has {} channels; save 1 to 4", info_.channels));
+    if (info_.channels < 1 || info_.channels > kMostTiffChannels) {
+      throw file_.error(fmt::format("it has {} channels, and the limit is {}; save 1 to 4",
+                                    info_.channels, kMostTiffChannels));
     }
     const int bits = info_.bits = stored_bits_ = field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
     const auto format = field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
     if (format == SAMPLEFORMAT_IEEEFP && (bits == 16 || bits == 32 || bits == 64)) {
       info_.type = SampleKind::floating;
-    } else if (format == SAMPLEFORMAT_INT && (bits == 8 || bits == 16 || bits == 32)) {
+    } else if (format == SAMPLEFORMAT_INT &&
+               (bits == 8 || bits == 16 || bits == 32 || bits == 64)) {
       info_.type = SampleKind::signed_integer;
     } else if ((format != SAMPLEFORMAT_UINT && format != SAMPLEFORMAT_VOID) || bits < 1 ||
-               bits > 32 || bits == 24) {  // Programs disagree on the order of three bytes.
+               (bits > 32 && bits != 64) ||
+               bits == 24) {  // Programs disagree on the order of three bytes.
       throw file_.error(fmt::format(
           "its kind of {}-bit sample is not supported; save 16-bit integers or 32-bit floats",
           bits));
@@ -125,34 +156,74 @@ class TiffRows final : public RowSource {
   }
 
   void read_no_data() {
-    const TIFFField* const known = TIFFFindField(tiff_.get(), kGdalNoDataTag, TIFF_ANY);
-    if (known == nullptr || TIFFFieldDataType(known) != TIFF_ASCII) return;
-    // A libtiff that does not know the tag gives a count as well as the text.
-    const char* text = nullptr;
-    std::uint32_t count = 0;
-    if (TIFFFieldPassCount(known) != 0) {
-      TIFFGetField(tiff_.get(), kGdalNoDataTag, &count, &text);
-    } else if (TIFFGetField(tiff_.get(), kGdalNoDataTag, &text) != 0) {
-      count = static_cast<std::uint32_t>(std::strlen(text));
+    std::optional<double> marker = read_gdal_no_data(tiff_.get());
+    if (marker && std::isfinite(*marker) && info_.is_float() && info_.bits == 32) {
+      marker = nearest_float(*marker);
     }
-    if (text == nullptr) return;
-    info_.no_data = parse_real({text, strnlen(text, count)});  // "nan" needs no marker.
-    if (info_.no_data && info_.is_float() && info_.bits == 32) {
-      info_.no_data = nearest_float(*info_.no_data);
+    unwritten_sample_ = marker.value_or(0);
+    if (marker && std::isfinite(*marker)) info_.no_data = marker;  // The others need no marker.
+  }
+
+  /// Keeps the colours and the first channel after them.
+  void describe_extra_channels() {
+    std::uint16_t count = 0;
+    const std::uint16_t* kinds = nullptr;
+    TIFFGetFieldDefaulted(tiff_.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    const int first = count > 0 ? kinds[0] : EXTRASAMPLE_UNASSALPHA;
+    if (first == EXTRASAMPLE_ASSOCALPHA) info_.tags.alpha = AlphaKind::premultiplied;
+    if (first == EXTRASAMPLE_UNSPECIFIED) info_.tags.alpha = AlphaKind::unrelated;
+    if (stored_channels_ <= 4) return;
+    info_.channels = 4;
+    add_note(fmt::format("of {} channels only the first 4 are read; save any other on its own",
+                         stored_channels_));
+  }
+
+  /// Smaller copies of the picture, as GDAL and game tools add, are no loss.
+  void note_other_pictures() {
+    constexpr int kMostOverviews = 64;
+    std::uint32_t kind = FILETYPE_REDUCEDIMAGE;
+    int others = 0;
+    while ((kind & FILETYPE_REDUCEDIMAGE) != 0 && TIFFLastDirectory(tiff_.get()) == 0) {
+      const bool read = ++others <= kMostOverviews && TIFFReadDirectory(tiff_.get()) != 0;
+      kind = read ? field<std::uint32_t>(TIFFTAG_SUBFILETYPE) : 0;
     }
+    if ((kind & FILETYPE_REDUCEDIMAGE) == 0) {
+      add_note((kind & FILETYPE_MASK) != 0
+                   ? "its mask is not read; turn that into a no-data value or alpha with gdalwarp"
+                   : "only the first picture is read; save any other on its own");
+    }
+    if (others > 0) open();
+  }
+
+  /// Finds a file truncated before any time is spent on its rows.
+  void check_piece_offsets() const {
+    TIFF* const tiff = tiff_.get();
+    const std::uint32_t pieces =
+        TIFFIsTiled(tiff) != 0 ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
+    check(lists_every_piece_ || TIFFGetStrileByteCount(tiff, pieces - 1) != 0);
+    for (std::uint32_t piece = 0; piece < pieces; ++piece) {
+      if (TIFFGetStrileOffset(tiff, piece) >= file_.size()) throw file_.truncated();
+    }
+  }
+
+  /// GDAL leaves out of a sparse file each tile or strip that holds nothing but no-data.
+  [[nodiscard]] bool is_unwritten(std::uint32_t piece) const {
+    return TIFFGetStrileOffset(tiff_.get(), piece) == 0 &&
+           TIFFGetStrileByteCount(tiff_.get(), piece) == 0;
   }
 
   void describe_colors() {
     const auto meaning = field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
     const bool is_unsigned = info_.type == SampleKind::unsigned_integer;
+    const auto compression = field<std::uint16_t>(TIFFTAG_COMPRESSION);
+    info_.tags.is_lossy = compression == COMPRESSION_JPEG || compression == COMPRESSION_WEBP;
     if (meaning == PHOTOMETRIC_MINISWHITE) {
       inverted_ = is_unsigned;  // Signed and float samples are measurements, however displayed.
       if (inverted_ && info_.no_data) info_.no_data = info_.largest() - *info_.no_data;
     } else if (meaning == PHOTOMETRIC_PALETTE) {
       check(is_unsigned && info_.channels == 1 && info_.bits <= 16);
       read_palette();
-    } else if (meaning == PHOTOMETRIC_YCBCR &&
-               field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG) {
+    } else if (meaning == PHOTOMETRIC_YCBCR && compression == COMPRESSION_JPEG) {
       TIFFSetField(tiff_.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
     } else if (meaning != PHOTOMETRIC_MINISBLACK && meaning != PHOTOMETRIC_RGB) {
       throw file_.error("its colours are CMYK, Lab or another unsupported kind; save grey or RGB");
@@ -173,6 +244,7 @@ class TiffRows final : public RowSource {
     for (int& entry : palette_) entry >>= 16 - info_.bits;
     info_.channels = 3;
     info_.no_data.reset();
+    if (!(unwritten_sample_ >= 0 && unwritten_sample_ < (1 << stored_bits_))) unwritten_sample_ = 0;
   }
 
   /// From the right, so that no index is overwritten before it is used.
@@ -185,11 +257,13 @@ class TiffRows final : public RowSource {
   void plan_pieces() {
     const bool planar = field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
     planes_ = planar ? stored_channels_ : 1;
+    // A strip may be the whole picture, so scanlines are read wherever libtiff can give them.
+    reads_strips_ = planes_ > 1 || field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_WEBP;
     piece_width_ = info_.width;
     if (TIFFIsTiled(tiff_.get()) != 0) {
       piece_width_ = file_.checked_side(field<std::uint32_t>(TIFFTAG_TILEWIDTH));
       piece_height_ = file_.checked_side(field<std::uint32_t>(TIFFTAG_TILELENGTH));
-    } else if (planes_ > 1) {
+    } else if (reads_strips_) {
       piece_height_ = static_cast<int>(
           std::clamp<std::uint32_t>(field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), 1, info_.height));
     }
@@ -209,15 +283,19 @@ class TiffRows final : public RowSource {
   void read_band() {
     TIFF* const tiff = tiff_.get();
     const auto size = static_cast<tmsize_t>(piece_bytes_);
+    const bool is_tiled = TIFFIsTiled(tiff) != 0;
     std::uint8_t* piece = band_.data();
+    unwritten_.clear();
     for (std::uint16_t plane = 0; plane < static_cast<std::uint16_t>(planes_); ++plane) {
       for (int x = 0; x < info_.width; x += piece_width_, piece += piece_bytes_) {
-        if (TIFFIsTiled(tiff) != 0) {
-          const std::uint32_t tile = TIFFComputeTile(tiff, x, next_row_, 0, plane);
-          check(TIFFReadEncodedTile(tiff, tile, piece, size) == size);
-        } else if (planes_ > 1) {
-          check(TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, next_row_, plane), piece, size) >
-                0);
+        const std::uint32_t number = is_tiled ? TIFFComputeTile(tiff, x, next_row_, 0, plane)
+                                              : TIFFComputeStrip(tiff, next_row_, plane);
+        unwritten_.push_back(is_unwritten(number));
+        if (unwritten_.back()) continue;
+        if (is_tiled) {
+          check(TIFFReadEncodedTile(tiff, number, piece, size) == size);
+        } else if (reads_strips_) {
+          check(TIFFReadEncodedStrip(tiff, number, piece, size) > 0);
         } else {
           check(TIFFReadScanline(tiff, piece, next_row_, 0) > 0);
         }
@@ -226,21 +304,26 @@ class TiffRows final : public RowSource {
   }
 
   InputFile file_;
-  std::array<char, 256> message_{};  ///< libtiff's first complaint.
+  std::array<char, 256> message_{};    ///< libtiff's first complaint.
+  std::array<char, 256> bad_value_{};  ///< And its first that may not matter.
   std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_{nullptr, TIFFClose};
   int stored_channels_ = 1;  ///< These two differ from `info_` when there is a palette.
   int stored_bits_ = 8;
   std::vector<int> palette_;  ///< R, G and B of each entry.
   bool inverted_ = false;
+  double unwritten_sample_ = 0;
+  bool lists_every_piece_ = true;
 
   // A piece is a tile, a strip of one plane, or a scanline. A band is the pieces that a row
   // crosses, plane by plane.
   int planes_ = 1;
+  bool reads_strips_ = false;
   int piece_width_ = 0;
   int piece_height_ = 1;
   std::size_t piece_row_bytes_ = 0;
   std::size_t piece_bytes_ = 0;
   Bytes band_;
+  std::vector<bool> unwritten_;  ///< For each piece of the band.
   std::vector<double> plane_row_;
   int next_row_ = 0;
 };

@@ -6,6 +6,8 @@
 namespace texkiln {
 namespace {
 
+/// `Held` is a type that holds every sample exactly.
+template <class Held>
 class UprightRows final : public RowSource {
  public:
   UprightRows(RowSource& stored, int orientation) {
@@ -13,9 +15,10 @@ class UprightRows final : public RowSource {
     const auto pixel = static_cast<std::ptrdiff_t>(info_.channels);
     const auto row = static_cast<std::ptrdiff_t>(info_.row_samples());
     samples_.reserve(row * info_.height);
+    std::vector<double> line(row);
     for (int y = 0; y < info_.height; ++y) {
-      samples_.resize(samples_.size() + row);
-      stored.read_row(std::span(samples_).last(row));
+      stored.read_row(line);
+      for (const double sample : line) samples_.push_back(static_cast<Held>(sample));
     }
 
     const bool transposed = orientation > 4;
@@ -41,7 +44,7 @@ class UprightRows final : public RowSource {
   }
 
  private:
-  std::vector<double> samples_;
+  std::vector<Held> samples_;
   std::ptrdiff_t next_ = 0;
   std::ptrdiff_t right_ = 0;
   std::ptrdiff_t down_ = 0;
@@ -52,8 +55,13 @@ class UprightRows final : public RowSource {
 std::unique_ptr<RowSource> turn_upright(std::unique_ptr<RowSource> stored, int orientation,
                                         const std::filesystem::path& path) {
   if (orientation == 1) return stored;
-  require_room(path, stored->info(), sizeof(double));
-  return std::make_unique<UprightRows>(*stored, orientation);
+  const ImageInfo& info = stored->info();
+  if (info.type == SampleKind::unsigned_integer && info.bits <= 16 && !info.no_data) {
+    require_room(path, info, sizeof(std::uint16_t));
+    return std::make_unique<UprightRows<std::uint16_t>>(*stored, orientation);
+  }
+  require_room(path, info, sizeof(double));
+  return std::make_unique<UprightRows<double>>(*stored, orientation);
 }
 
 }  // namespace texkiln

@@ -9,6 +9,7 @@
 #include <new>
 
 #include "base/make_error.h"
+#include "formats/geotiff.h"
 #include "formats/write/callback_guard.h"
 #include "formats/write/file_sink.h"
 
@@ -115,8 +116,19 @@ class TiffSink final : public FileSink {
     set(TIFFTAG_COMPRESSION, compressed() ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE);
     if (compressed())
       set(TIFFTAG_PREDICTOR, floats ? PREDICTOR_FLOATINGPOINT : PREDICTOR_HORIZONTAL);
-    const std::uint16_t straight_alpha = EXTRASAMPLE_UNASSALPHA;
-    if (packer().channels() == 4) set(TIFFTAG_EXTRASAMPLES, 1, &straight_alpha);
+    const std::uint16_t fourth =
+        spec().type == PixelType::color ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_UNSPECIFIED;
+    if (packer().channels() == 4) set(TIFFTAG_EXTRASAMPLES, 1, &fourth);
+    if (spec().georeference) check(write_geotiff_tags(tiff_, map_tags()));
+  }
+
+  [[nodiscard]] ImageTags map_tags() const {
+    ImageTags tags{.georeference = spec().georeference};
+    if (spec().type == PixelType::number && !spec().encoding.is_float()) {
+      tags.scale = (spec().high - spec().low) / ((1 << spec().encoding.bits()) - 1);
+      tags.offset = spec().low;
+    }
+    return tags;
   }
 
   [[nodiscard]] bool compressed() const { return spec().options.compress_small; }

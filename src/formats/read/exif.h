@@ -1,0 +1,23 @@
+// The one thing that is read from Exif data: which way up the picture is.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "formats/read/input_file.h"
+
+namespace texkiln {
+
+/// 1 to 8, as TIFF 6.0 numbers them. Data that does not say, or is damaged, gives 1.
+int exif_orientation(std::string_view exif);
+
+/// The same for the `bytes` from where `file` stands.
+int read_exif_orientation(InputFile& file, std::uint64_t bytes);
+
+/// The same for a whole JPEG file.
+int jpeg_orientation(InputFile& file);
+
+/// A number of up to four bytes.
+std::uint32_t number_from_bytes(std::string_view bytes, bool big_endian);
+
+}  // namespace texkiln

@@ -1,0 +1,64 @@
+// Still WebP pictures through libwebp, which decodes a whole picture at once.
+#include <webp/decode.h>
+
+#include "formats/read/exif.h"
+#include "formats/read/held_rows.h"
+#include "formats/read/input_file.h"
+#include "formats/read/open_image.h"
+#include "platform/memory.h"
+
+namespace texkiln {
+namespace {
+
+constexpr std::size_t kRiffHeaderBytes = 12;
+constexpr std::size_t kRiffChunkHeaderBytes = 8;
+
+/// Each chunk is a name, a length, and that many bytes padded to an even number.
+int webp_orientation(std::string_view riff) {
+  for (std::size_t at = kRiffHeaderBytes; at + kRiffChunkHeaderBytes <= riff.size();) {
+    const std::size_t length = number_from_bytes(riff.substr(at + 4, 4), false);
+    if (riff.substr(at, 4) == "EXIF") {
+      return exif_orientation(riff.substr(at + kRiffChunkHeaderBytes, length));
+    }
+    at += kRiffChunkHeaderBytes + length + length % 2;
+  }
+  return 1;
+}
+
+}  // namespace
+
+std::unique_ptr<RowSource> open_webp(InputFile file, const Format& /*format*/,
+                                     const ReadOptions& /*options*/) {
+  const std::string head = file.head(kRiffHeaderBytes);
+  if (head.size() < kRiffHeaderBytes) throw file.truncated();
+  if (!head.ends_with("WEBP")) throw file.error("it is a sound or a film, and not a WebP image");
+  const std::uint64_t length = kRiffChunkHeaderBytes + number_from_bytes(head.substr(4, 4), false);
+  if (length > file.size()) throw file.truncated();
+  require_memory(static_cast<double>(length), "reading `" + file.path().string() + "`");
+  const std::string riff = file.head(length);
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(riff.data());
+
+  WebPBitstreamFeatures features;
+  if (WebPGetFeatures(bytes, riff.size(), &features) != VP8_STATUS_OK) {
+    throw file.damaged("WebP", "its header");
+  }
+  if (features.has_animation != 0) throw file.error("it is an animation; save one frame of it");
+  constexpr int kLossless = 2;
+  ImageInfo info{.width = file.checked_side(features.width),
+                 .height = file.checked_side(features.height),
+                 .channels = features.has_alpha != 0 ? 4 : 3,
+                 .format = "WebP"};
+  info.tags.is_lossy = features.format != kLossless;
+  info.tags.exif_orientation = webp_orientation(riff);
+  require_room(file.path(), info, 2);  // Decoding takes about a second copy.
+
+  Bytes samples(info.row_samples() * info.height);
+  const auto decode = info.channels == 4 ? WebPDecodeRGBAInto : WebPDecodeRGBInto;
+  if (decode(bytes, riff.size(), samples.data(), samples.size(), info.width * info.channels) ==
+      nullptr) {
+    throw file.damaged("WebP", "its pixels");
+  }
+  return std::make_unique<HeldRows>(info, std::move(samples));
+}
+
+}  // namespace texkiln
