@@ -62,6 +62,7 @@ int CaseReport::run(const std::function<void(std::vector<CaseResult>&)>& work) {
   for (const CaseResult& result : cases) {
     if (!result.failure.empty()) status = std::max(status, static_cast<int>(result.status));
     if (!result.failure.empty() || !line_.has("--quiet")) print_case(result);
+    if (result.comparison && !result.comparison->note.empty()) notes.add(result.comparison->note);
   }
   if (line_.has("--json")) print_data(json_report(cases, notes.all()));
   if (!junit_.empty()) write_text_file(junit_, junit_report(suite, cases));

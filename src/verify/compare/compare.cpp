@@ -8,7 +8,9 @@
 #include <optional>
 #include <tuple>
 
+#include "base/wording.h"
 #include "verify/compare/heat_map.h"
+#include "verify/compare/widened_rows.h"
 
 namespace texkiln {
 namespace {
@@ -76,6 +78,26 @@ Comparison unread(Verdict verdict, ComparedImage a, ComparedImage b,
   return {verdict, std::move(a), std::move(b), options.tolerance};
 }
 
+/// For pictures that differ in channels or bits. Unless their values match, that is the failure.
+Comparison compare_values(const NamedRows& a, const NamedRows& b, const Comparison& mismatch) {
+  const std::optional<ImageInfo> form = common_form(a.rows.info(), b.rows.info());
+  if (!form) return mismatch;
+  WidenedRows wide_a(a.rows, *form);
+  WidenedRows wide_b(b.rows, *form);
+  Comparison result = compare_rows({a.name, wide_a}, {b.name, wide_b}, {mismatch.tolerance});
+  if (!result.passed()) return mismatch;
+  result.a = mismatch.a;
+  result.b = mismatch.b;
+  const auto form_of = [](const ComparedImage& image) {
+    return fmt::format("`{}` has {} of {} samples", printable(image.name),
+                       counted(image.info.channels, "channel"), image.info.sample_text());
+  };
+  result.note =
+      fmt::format("note: {} and {}, so their values were compared; save them alike if that matters",
+                  form_of(result.a), form_of(result.b));
+  return result;
+}
+
 /// A file with no shape of its own takes that of `other`, or gives null if it cannot.
 std::unique_ptr<RowSource> open_like(const fs::path& path, const ImageInfo& other) {
   if (!is_bare(path)) return open_image(path);
@@ -127,7 +149,8 @@ Comparison compare_rows(const NamedRows& a, const NamedRows& b, const CompareOpt
   const ImageInfo& info = a.rows.info();
   Comparison result = unread(compare_descriptions(info, b.rows.info()), {a.name, info},
                              {b.name, b.rows.info()}, options);
-  if (!result.passed()) return result;
+  if (result.verdict == Verdict::size_mismatch) return result;
+  if (!result.passed()) return compare_values(a, b, result);
 
   std::optional<HeatMap> heat_map;
   if (!options.heat_map.empty()) heat_map.emplace(options.heat_map, info);

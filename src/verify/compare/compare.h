@@ -62,6 +62,7 @@ struct Comparison {
   std::int64_t pixels = 0;  ///< That were compared; 0 after a mismatch.
   Differences differences;
   std::filesystem::path heat_map;  ///< Empty unless one was written.
+  std::string note;  ///< Ready to show, if they match but are stored in different ways.
 
   [[nodiscard]] bool passed() const { return verdict == Verdict::match; }
 };

@@ -15,7 +15,7 @@ namespace {
 /// Counts the samples of a row that are not ordinary numbers, and turns them all into NaN.
 void take_out_holes(std::span<double> row, PixelPlace place, FileFacts& facts) {
   for (std::size_t i = 0; i < row.size(); ++i) {
-    const bool no_data = row[i] == facts.info.no_data;
+    const bool no_data = facts.info.is_no_data(row[i]);
     if (std::isfinite(row[i]) && !no_data) continue;
     Occurrences& kind = no_data ? facts.no_data : std::isnan(row[i]) ? facts.nan : facts.infinity;
     place.x = static_cast<int>(i / facts.info.channels);
@@ -25,7 +25,7 @@ void take_out_holes(std::span<double> row, PixelPlace place, FileFacts& facts) {
 }
 
 /// Reads every row. Fills in the channels and occurrences, and returns the steps along each axis.
-std::vector<AxisScan> scan(RowSource& source, FileFacts& facts) {
+std::vector<AxisScan> scan(RowSource& source, FileFacts& facts, LikenessScan& likeness) {
   const ImageInfo& info = facts.info;
   std::vector<LevelCounter> counters(info.channels, LevelCounter(info));
   std::vector<AxisScan> axes = {{info.width, info.channels}, {info.height, info.channels}};
@@ -47,6 +47,7 @@ std::vector<AxisScan> scan(RowSource& source, FileFacts& facts) {
           if (!std::isnan(row[i])) counters[c].add(row[i]);
         }
       }
+      likeness.add_row(row);
       axes[0].add_across(row);
       axes[1].add_line(row);
       if (info.depth > 1) slice.insert(slice.end(), row.begin(), row.end());
@@ -123,7 +124,9 @@ Inspection inspect_files(std::span<const std::filesystem::path> paths, const Raw
   for (const std::filesystem::path& path : paths) {
     const auto source = open_image(path, {shape, true});
     FileFacts facts{path, source->info()};
-    const std::vector<AxisScan> axes = scan(*source, facts);
+    LikenessScan likeness(facts.info);
+    const std::vector<AxisScan> axes = scan(*source, facts, likeness);
+    facts.likeness = likeness.judge(facts, shape);
 
     double magnitude = 0;
     for (const ChannelFacts& channel : facts.channels) {

@@ -10,6 +10,7 @@
 #include "formats/read/open_image.h"
 #include "verify/inspect/cracks.h"
 #include "verify/inspect/levels.h"
+#include "verify/inspect/likeness.h"
 #include "verify/inspect/seams.h"
 
 namespace texkiln {
@@ -36,6 +37,7 @@ struct FileFacts {
   Occurrences infinity;
   Occurrences no_data;
   std::vector<Finding> findings;
+  Likeness likeness;
 };
 
 struct Inspection {

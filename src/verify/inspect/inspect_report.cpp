@@ -79,6 +79,8 @@ Lines lines_of(const FileFacts& file) {
   for (std::size_t i = 0; i < file.axes.size(); ++i) {
     lines.push_back(fmt::format("{}: {}", kAxisNames[i], describe(file.axes[i], i)));
   }
+  lines.push_back("seems to be: " + file.likeness.description);
+  if (!file.likeness.call.empty()) lines.push_back("read it with: " + file.likeness.call);
   for (const Finding& finding : file.findings) lines.push_back("problem: " + finding.message);
   return lines;
 }
@@ -126,6 +128,11 @@ Json json_of(const FileFacts& file) {
                                      {"border_step", file.axes[i].border_step},
                                      {"inner_step", file.axes[i].inner_step}};
   }
+  const Likeness& seen = file.likeness;
+  json["seems"] = {{"kind", seen.kind},
+                   {"green", or_null(!seen.green.empty(), seen.green)},
+                   {"cell_metres", seen.cell_metres ? Json(*seen.cell_metres) : Json()},
+                   {"call", or_null(!seen.call.empty(), seen.call)}};
   json["problems"] = Json::array();
   for (const Finding& finding : file.findings) {
     json["problems"].push_back({{"kind", finding.kind}, {"message", finding.message}});
