@@ -1,11 +1,13 @@
 #include "bake/source.h"
 
+#include <algorithm>
 #include <iostream>
 
 #include "bake/built_in_files.h"
 #include "base/make_error.h"
 #include "base/suggest.h"
 #include "graph/names.h"
+#include "nodes/image_notes.h"
 #include "nodes/registry.h"
 #include "platform/deep_stack.h"
 
@@ -21,6 +23,18 @@ Source::Source(ImageLoader load_image) : loader_(built_in_files()), images_(std:
   overrides_.parse = [this](const std::string& name, const std::string& text) -> const Module& {
     return loader_.load_value(name, text);
   };
+  overrides_.find_preset = [this](const std::string& name, Span named_at) {
+    return find_preset(name, named_at);
+  };
+}
+
+const Module* Source::find_preset(const std::string& name, Span named_at) {
+  const std::filesystem::path path = resolve_path(name, named_at.file);
+  if (lower_case(name).ends_with(".kiln")) return &loader_.load_file(path, named_at);
+  std::error_code ignored;
+  const bool is_file = name.find_first_of("./\\") != std::string::npos ||
+                       std::filesystem::is_regular_file(path, ignored);
+  return is_file ? nullptr : &loader_.load_built_in(name, named_at);
 }
 
 void Source::load_built_in(std::string_view name) {
@@ -65,8 +79,12 @@ const Graph& Source::graph() {
     // Recursion is not allowed, so no piece of syntax is ever entered twice at once.
     std::size_t levels = kParserLevels + loader_.syntax_count();
     for (const auto& setting : overrides_.params) levels += setting.second.size();
+    // A preset that `like` names has not been read yet, so it may be of any depth.
+    const auto is_like = [](const CanvasEntry& entry) { return entry.key.text() == "like"; };
+    if (sets_canvas("like") || std::ranges::any_of(root_->canvas, is_like)) levels = kMaxGraphDepth;
     with_stack_for(static_cast<int>(std::min<std::size_t>(levels, kMaxGraphDepth)), [&] {
       graph_ = std::make_unique<Graph>(build_graph(*root_, built_in_nodes(), overrides_, images_));
+      add_image_notes(*graph_);
     });
   }
   return *graph_;

@@ -59,6 +59,9 @@ class Source {
   [[nodiscard]] bool from_standard_input() const { return from_standard_input_; }
 
  private:
+  /// As Overrides::find_preset.
+  const Module* find_preset(const std::string& name, Span named_at);
+
   Loader loader_;
   const Module* root_ = nullptr;
   std::string name_ = "graph";

@@ -15,6 +15,7 @@
 #include "export/side_file.h"
 #include "export/storage_settings.h"
 #include "export/targets/target.h"
+#include "nodes/image_call.h"
 #include "platform/memory.h"
 
 namespace texkiln {
@@ -42,6 +43,23 @@ std::string describe_lattices(const Lowering& lowering) {
     if (seen.insert(line).second) text += line;
   }
   return text.empty() ? "" : "\nFrequencies, snapped so that they tile:\n" + text;
+}
+
+/// Each distinct picture, what it is read as, and its size.
+std::string describe_images(const Graph& graph) {
+  std::set<std::string> seen;
+  std::string text;
+  for (const Expr& expr : graph.expressions) {
+    if (expr.node == nullptr || expr.node->name != "image") continue;
+    const Arguments call(expr, graph);
+    const ImageFile& image = image_of(call);
+    const std::string line =
+        fmt::format("  {} {}: {}x{}, as {}, held in {}\n", place_of(expr.span),
+                    printable(image.path.string()), image.pixels.width(), image.pixels.height(),
+                    call.expr("as").text, counted(std::ssize(image.pixels.channels), "plane"));
+    if (seen.insert(line).second) text += line;
+  }
+  return text.empty() ? "" : "\nImages:\n" + text;
 }
 
 std::string describe_tape(const Tape& tape) {
@@ -112,8 +130,8 @@ int run_explain(const CommandLine& line) {
   const Schedule& schedule = planned.schedule;
   if (!planned.note.empty()) notes.add(planned.note);
   const double bytes = resident_memory() + planned.bytes + (files.mips ? mip_chain_bytes(pass) : 0);
-  text +=
-      describe_outputs(plan) + describe_lattices(baker.lowering()) + describe_stages(pass, planned);
+  text += describe_outputs(plan) + describe_images(graph) + describe_lattices(baker.lowering()) +
+          describe_stages(pass, planned);
   if (!run.cache.empty()) text += fmt::format("\nCache: {}\n", printable(run.cache.string()));
   print_text(text + fmt::format(
                         "\nMemory needed: {}, with {} on {}, blocks of {} and strips of {}\n",

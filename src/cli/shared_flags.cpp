@@ -59,7 +59,10 @@ FlagGroup canvas_flags() {
             "AXES",
             "Axes on which the result tiles, such as xy. Default none.",
             {"none", "x", "y", "z", "xy", "xz", "yz", "xyz"}},
-           {"--seed", "N", "From 0 to 2^64 - 1. Default 0."}}};
+           {"--seed", "N", "From 0 to 2^64 - 1. Default 0."},
+           {"--like", "FILE|PRESET",
+            "Takes the canvas of a preset, or the size of an image, with its extent and place if "
+            "it is georeferenced."}}};
 }
 
 bool has_source(const CommandLine& line) {

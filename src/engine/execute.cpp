@@ -104,6 +104,10 @@ class OperationRunner {
     });
   }
 
+  void operator()(const op::ReadAreas& read) const {
+    read_areas(*read.plane, read.area, pixels_for(read.area.lookup), call_.scratch.floats);
+  }
+
   void operator()(const op::CopyPixels& copy) const {
     const Image& image = *copy.image;
     const Block& block = call_.block;
@@ -120,11 +124,15 @@ class OperationRunner {
     for (int y = 0; y < height_; ++y) std::fill_n(call_.out.row(y), padded_width(width_), value);
   }
 
-  void look_up(const PlaneLookup& lookup, const RectReader& read) const {
+  [[nodiscard]] LookupBlock pixels_for(const PlaneLookup& lookup) const {
     std::array<View, 2> rests;
     if (lookup.rest_scales[0] != 0) rests[0] = call_.inputs.front();
     if (lookup.rest_scales[1] != 0) rests[1] = call_.inputs.back();
-    interpolate(lookup, {call_.block, rests, call_.out}, read, call_.scratch.floats);
+    return {call_.block, rests, call_.out};
+  }
+
+  void look_up(const PlaneLookup& lookup, const RectReader& read) const {
+    interpolate(lookup, pixels_for(lookup), read, call_.scratch.floats);
   }
 
   const Call& call_;

@@ -58,6 +58,7 @@ class FileBake {
                  (plan_.seeds().size() > 1 && !source_.graph().assertions.empty());
     for (const std::string& warning : source_.graph().warnings) warn(warning);
     for (const std::string& text : source_.graph().notes) note(text);
+    for (const std::string& text : normal_map_notes(source_.graph(), plan_, files_)) note(text);
     if (pass_count_ == 0) {
       note(fmt::format(
           "note: shard {}/{} has none of the {}, so it bakes nothing; use fewer shards",

@@ -52,6 +52,20 @@ std::vector<const Graph::Output*> choose_outputs(const Graph& graph, const FileO
   return chosen;
 }
 
+/// Where a window of the canvas lies on the map, in a file of `width` by `height` pixels.
+Georeference place_on_map(const Canvas& canvas, const Rect& window, int width, int height) {
+  const Grid grid = canvas.grid();
+  const double column = 1 / static_cast<double>(grid.x.across);
+  const double row = 1 / static_cast<double>(grid.y.across);
+  const double corner = grid.x.offset - 0.5;  // A vertex's cell starts half a step before it.
+  Georeference place =
+      canvas.ground->regridded(0, 0, column, row)
+          .regridded(static_cast<double>(window.x) + corner, static_cast<double>(window.y) + corner,
+                     1.0 * window.width / width, 1.0 * window.height / height);
+  place.of_points = canvas.vertex_grid;
+  return place;
+}
+
 }  // namespace
 
 FilePlan::FilePlan(Source& source, const ExportJob& job)
@@ -121,16 +135,22 @@ void FilePlan::add_output(const Graph::Output& output, const FileOptions& files,
     if (mips_ && !format->has(Format::mips)) path += "_mip{mip}";
     path += format->extension;
   }
+  const bool is_on_map = canvas_.ground && format->has(Format::georeferenced) && atlas_ == 0;
+  const std::optional<int> bits = !files.bits && is_on_map && type == kNumber ? 32 : files.bits;
   ImageSpec spec{
       .format = format,
       .type = type.pixel,
       .channels = format->has(Format::mesh) ? 4 : type.channels,
-      .encoding = choose_encoding(*format, files.bits, height),
+      .encoding = choose_encoding(*format, bits, height),
       .low = output.low,
       .high = output.high,
       .options = files,
       .bottom_up = conventions.bottom_up && format->has(Format::headerless),
       .grey_as_rgb = height && conventions.height_as_rgb && format == conventions.height_format};
+  if (is_on_map) {
+    spec.georeference =
+        place_on_map(canvas_, {0, 0, canvas_.width, canvas_.height}, canvas_.width, canvas_.height);
+  }
   spec.options.auto_range = files.auto_range && outputs_.empty();
   // Every file of the bake gets a copy, and none needs these.
   spec.options.path.clear();
@@ -187,6 +207,9 @@ std::vector<PlannedPass> FilePlan::passes(std::uint64_t seed, const Tile& tile) 
         spec.height =
             side_by_side(at_level(window.height), atlas_ != 0 ? canvas_.depth / atlas_ : 1);
         spec.depth = sliced_ || atlas_ != 0 ? 1 : at_level(canvas_.depth);
+        if (spec.georeference) {
+          spec.georeference = place_on_map(canvas_, window, spec.width, spec.height);
+        }
         if (!planned.path.has(PathPattern::mip)) {
           spec.mip_levels = levels;
           spec.mip_level = mip;

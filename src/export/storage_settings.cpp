@@ -30,6 +30,17 @@ std::string range_state(Spec spec) {
   return fmt::format("{}..{}", exact_decimal(spec.low), exact_decimal(spec.high));
 }
 
+/// The top left corner and the steps, on the map, and a hash of its coordinate system.
+std::string place_state(Spec spec) {
+  if (!spec.georeference) return "";
+  const Georeference& place = *spec.georeference;
+  Digest system = digest_of(place.keys.text);
+  for (const std::uint16_t word : place.keys.directory) system.add(word);
+  for (const double number : place.keys.numbers) system.add(number);
+  return fmt::format("{},{},{},{},{:.8}", exact_decimal(place.left), exact_decimal(place.top),
+                     exact_decimal(place.x_step), exact_decimal(place.y_step), system.hex());
+}
+
 std::string_view read_range(Typed typed, FileOptions& files) {
   files.auto_range = typed == "auto";
   files.range = parse_range(typed, parse_real);
@@ -116,6 +127,7 @@ std::span<const StorageSetting> storage_settings() {
        }},
       {"rows", [](Spec spec) { return only_if(spec.bottom_up, "bottom_up"); }},
       {"grey", [](Spec spec) { return only_if(spec.grey_as_rgb, "rgb"); }},
+      {"map", place_state},
   };
   return table;
 }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "bake/source.h"
+#include "nodes/image_notes.h"
 
 namespace texkiln {
 namespace {
@@ -85,6 +86,18 @@ std::optional<std::string> flatness_warning(const FileReport& file, const Baker&
   }
   return fmt::format("warning: {}: `{}` is constant, the same at every pixel: {}",
                      file.path.string(), file.name, cause_of_flatness(output, alone));
+}
+
+std::vector<std::string> normal_map_notes(const Graph& graph, const FilePlan& plan,
+                                          const FileOptions& files) {
+  std::vector<std::string> notes;
+  if (!files.green_down && !files.mips) return notes;
+  for (const PlannedOutput& planned : plan.outputs()) {
+    std::optional<std::string> note =
+        unread_normals_note(graph, *planned.output, files.green_down ? "--green down" : "--mips");
+    if (note) notes.push_back(std::move(*note));
+  }
+  return notes;
 }
 
 std::optional<std::string> snapping_warning(const Baker& baker) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "bake/baker.h"
+#include "export/file_plan.h"
 #include "texkiln/report.h"
 
 namespace texkiln {
@@ -17,5 +18,9 @@ std::optional<std::string> flatness_warning(const FileReport& file, const Baker&
 
 /// For the lattice, of those lowered so far, that had to shrink most to tile, if to half or less.
 std::optional<std::string> snapping_warning(const Baker& baker);
+
+/// Notes on --green down and --mips, where an output is a normal map that was not read as one.
+std::vector<std::string> normal_map_notes(const Graph& graph, const FilePlan& plan,
+                                          const FileOptions& files);
 
 }  // namespace texkiln

@@ -19,6 +19,7 @@ bool set_size(Canvas& canvas, std::string_view text) {
     if (edge < 1 || edge > Canvas::kMaxEdge) return false;
     edges.push_back(static_cast<int>(edge));
   }
+  canvas.size_is_default = false;
   canvas.width = edges[0];
   canvas.height = edges[edges.size() > 1 ? 1 : 0];
   canvas.depth = edges.size() > 2 ? edges[2] : 1;
@@ -59,19 +60,23 @@ bool set_seed(Canvas& canvas, std::string_view text) {
   return parse_unsigned(text).has_value();
 }
 
+/// It takes files to follow this one, so canvas_sources.cpp does.
+bool set_like(Canvas& /*canvas*/, std::string_view text) { return !text.empty(); }
+
 struct Setting {
   std::string_view key;
   bool (*apply)(Canvas&, std::string_view);
   std::string_view takes;
 };
 
-constexpr std::array<Setting, 6> kSettings = {{
+constexpr std::array<Setting, 7> kSettings = {{
     {"size", set_size, "N, WxH or WxHxD, each a whole number from 1 to 1048576"},
     {"extent", set_extent, "a number from 1e-9 to 1e12"},
     {"origin", set_origin, "two to four numbers, as X,Y[,Z[,W]]"},
     {"grid", set_grid, "center or vertex"},
     {"wrap", set_wrap, "none, or the axes in order: x, y, z, xy, xz, yz or xyz"},
     {"seed", set_seed, "a whole number from 0 to 18446744073709551615"},
+    {"like", set_like, "an image, a .kiln file or the name of a built-in preset"},
 }};
 
 }  // namespace

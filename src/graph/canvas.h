@@ -3,10 +3,12 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/georeference.h"
 #include "base/span.h"
 #include "ir/grid.h"
 
@@ -25,6 +27,9 @@ struct Canvas {
   bool vertex_grid = false;
   std::array<bool, 3> wrap{};
   std::uint64_t seed = 0;
+  /// Where the canvas lies on a map, as one cell that covers all of it. Null if it lies on none.
+  std::shared_ptr<const Georeference> ground;
+  bool size_is_default = true;
 
   /// Applies one flag or `canvas` entry, as typed. Errors point at `span` if it has a place.
   void set(std::string_view key, std::string_view value, Span span = {});

@@ -6,8 +6,10 @@
 #include "base/make_error.h"
 #include "base/suggest.h"
 #include "graph/arguments.h"
+#include "graph/canvas_sources.h"
 #include "graph/decimal_comma.h"
 #include "graph/expander.h"
+#include "graph/image_retries.h"
 #include "graph/used_canvas.h"
 
 namespace texkiln {
@@ -32,9 +34,9 @@ class Builder {
         names_(root, registry),
         expander_(names_, registry, graph_) {}
 
-  Graph build(ImageFiles& images) && {
+  Graph build(ImageFiles& images, const CanvasSources& canvas, const ImageFile* largest) && {
     graph_.images = &images;
-    read_canvas();
+    graph_.canvas = canvas.resolve(largest, graph_.notes);
     check_override_names();
     warn_of_commas(names_);
     try {
@@ -99,18 +101,6 @@ class Builder {
       for (const Assertion& assertion : module->assertions) add_assertion(*module, assertion);
     }
     add_outputs();
-  }
-
-  void read_canvas() {
-    std::set<std::string_view> seen;
-    for (const CanvasEntry& entry : root_.canvas) {
-      const std::string_view key = entry.key.text();
-      if (!seen.insert(key).second)
-        throw error_at(entry.key, fmt::format("`{}` is set twice", key));
-      const bool known = std::count(Canvas::keys().begin(), Canvas::keys().end(), key) > 0;
-      graph_.canvas.set(key, entry.value, known ? entry.value_span : entry.key);
-    }
-    for (const auto& [key, value] : overrides_.canvas) graph_.canvas.set(key, value);
   }
 
   [[nodiscard]] bool is_settable(const Definition& definition) const {
@@ -296,7 +286,10 @@ class Builder {
 
 Graph build_graph(const Module& root, const Registry& registry, const Overrides& overrides,
                   ImageFiles& images) {
-  return Builder(root, registry, overrides).build(images);
+  const CanvasSources canvas(root, registry, overrides, images);
+  return build_with_images(images, [&](const ImageFile* largest) {
+    return Builder(root, registry, overrides).build(images, canvas, largest);
+  });
 }
 
 }  // namespace texkiln

@@ -62,6 +62,9 @@ struct Overrides {
   std::map<std::string, std::string> params;
   /// Parses the value of a param that is not a string, as a file of one bare expression.
   std::function<const Module&(const std::string& name, const std::string& text)> parse;
+  /// The preset that `like` names at a place, or null if that is not one.
+  std::function<const Module*(const std::string& name, Span named_at)> find_preset;
+  int likes_followed = 0;  ///< To reach this preset.
 };
 
 /// The graph points into `root`, the files that it uses, `registry` and `images`.

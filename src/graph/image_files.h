@@ -2,9 +2,10 @@
 // read while the graph is built.
 #pragma once
 
+#include <array>
+#include <functional>
 #include <map>
 #include <set>
-#include <span>
 #include <utility>
 
 #include "base/hash.h"
@@ -12,31 +13,50 @@
 
 namespace texkiln {
 
-struct ImageFile {
+class ImageFile {
+ public:
+  ImageFile(std::filesystem::path from, LoadedImage loaded);
+
+  /// The first `from` columns and rows of every channel, as `to` of them: see shrink_by_area. The
+  /// result lives as long as this does.
+  const std::vector<Plane>& shrunk(std::array<int, 2> from, std::array<int, 2> to,
+                                   bool keeps_slopes) const;
+  [[nodiscard]] bool is_grey() const;
+
+  std::filesystem::path path;
   LoadedImage pixels;
   Digest digest;  ///< Of the pixels, wherever they came from.
+
+ private:
+  // Each is worked out when it is first asked for.
+  mutable std::map<std::array<int, 5>, std::vector<Plane>> shrunk_;
+  mutable std::optional<bool> is_grey_;
+};
+
+/// What the calls of `image` and the building of their graph tell each other; see image_retries.h.
+struct ImageSurvey {
+  bool reads_grey_as_one = false;      ///< For pictures that have no `as`.
+  bool met_several_channels = false;   ///< In such a picture.
+  const ImageFile* largest = nullptr;  ///< Of those that have `as` and cover the canvas.
 };
 
 class ImageFiles {
  public:
+  /// Changes an image once, after it is read. Equal keys stand for equal changes.
+  struct Preparation {
+    Digest key;
+    std::function<void(LoadedImage&)> apply;
+  };
+
   explicit ImageFiles(ImageLoader load = {}) : load_(std::move(load)) {}
 
   /// The result lives as long as this does.
-  const ImageFile& get(const ImageRequest& request) {
-    const std::string key =
-        digest_of(request.path.native(), request.fill.has_value(), request.fill.value_or(0),
-                  request.raw_width, request.raw_height, request.raw_channels, request.raw_bits)
-            .hex();
-    if (const auto found = files_.find(key); found != files_.end()) return found->second;
-    paths_.insert(request.path);
-    ImageFile file{load_(request)};
-    for (const Plane& plane : file.pixels.channels) {
-      file.digest.add(plane.width).add_bytes(std::as_bytes(std::span(plane.values)));
-    }
-    return files_[key] = std::move(file);
-  }
+  const ImageFile& get(const ImageRequest& request, const Preparation& preparation = {});
 
+  /// Every file that was read, or that could not be.
   [[nodiscard]] const std::set<std::filesystem::path>& paths() const { return paths_; }
+
+  ImageSurvey survey;
 
  private:
   ImageLoader load_;

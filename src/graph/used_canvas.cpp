@@ -28,6 +28,10 @@ bool outputs_draw_on(const Graph& graph, const Module& module) {
 
 std::optional<std::string> used_canvas_note(const Graph& graph, const Module& root,
                                             const Module& used, const Overrides& overrides) {
+  const auto is_like = [](const CanvasEntry& own) { return own.key.text() == "like"; };
+  if (overrides.canvas.contains("like") || std::ranges::any_of(root.canvas, is_like)) {
+    return std::nullopt;  // The canvas was chosen as a whole.
+  }
   std::string lost;
   for (const CanvasEntry& entry : used.canvas) {
     const std::string key(entry.key.text());

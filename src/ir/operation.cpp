@@ -122,6 +122,15 @@ class OperationDigest {
     add(lookup);
     digest.add(periods[0], periods[1], pixels);
   }
+  void add(const op::ReadAreas& read) {
+    const auto& [area, plane, pixels] = read;
+    const auto& [lookup, axes, keeps_slopes] = area;
+    add(lookup);
+    for (const auto& [edge, cells, footprint, averages] : axes) {
+      digest.add(edge, cells, footprint, averages);
+    }
+    digest.add(keeps_slopes, pixels);
+  }
   void add(const op::CopyPixels& copy) {
     const auto& [image, channel] = copy;
     digest.add(reinterpret_cast<std::uintptr_t>(image), channel);

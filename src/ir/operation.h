@@ -13,6 +13,7 @@
 #include "kernels/noise.h"
 #include "kernels/pointwise.h"
 #include "kernels/stencil.h"
+#include "raster/area_filter.h"
 #include "raster/interpolate.h"
 
 namespace texkiln {
@@ -102,6 +103,13 @@ struct ReadImage {
   Digest pixels;                 ///< Stands for the contents of the plane.
 };
 
+/// The same, averaged over the area of each pixel.
+struct ReadAreas {
+  AreaLookup area;
+  const Plane* plane = nullptr;
+  Digest pixels;  ///< With the cells of `area`, it stands for the contents of the plane.
+};
+
 /// Copies one channel of a picture that outlives the program. A pixel's position is its index.
 struct CopyPixels {
   const Image* image = nullptr;
@@ -112,7 +120,7 @@ struct CopyPixels {
 
 using Operation = std::variant<op::Constant, op::Arithmetic, op::Neighbour, op::Position,
                                op::Radius, op::Noise, op::Convolve, op::Horizon, op::Statistic,
-                               op::ReadStage, op::ReadImage, op::CopyPixels>;
+                               op::ReadStage, op::ReadImage, op::CopyPixels, op::ReadAreas>;
 
 /// Pixels beyond each side of a block.
 struct Halo {

@@ -1,43 +1,42 @@
 // Pictures from files.
-#include <cmath>
-
 #include "ir/arithmetic.h"
+#include "nodes/channelwise.h"
+#include "nodes/image_call.h"
+#include "nodes/image_placement.h"
 #include "nodes/rasters.h"
 #include "nodes/registry.h"
 
 namespace texkiln {
 namespace {
 
-const ImageFile& image_of(const Arguments& arguments) {
-  const Expr& path = arguments.expr("path");
-  ImageRequest request{resolve_path(path.text, path.span.file)};
-  if (arguments.has("fill")) request.fill = static_cast<float>(arguments.number("fill"));
-  if (const std::vector<double> size = arguments.numbers("size"); !size.empty()) {
-    for (const double edge : size) {
-      if (edge >= 1 && edge <= Canvas::kMaxEdge && edge == std::floor(edge)) continue;
-      throw arguments.error("size", "`size` takes two whole numbers of pixels, from 1 to 1048576");
-    }
-    request.raw_width = static_cast<int>(size[0]);
-    request.raw_height = static_cast<int>(size[1]);
-  }
-  if (arguments.has("channels")) request.raw_channels = arguments.whole("channels");
-  if (arguments.has("bits")) {
-    request.raw_bits = arguments.whole("bits");
-    if (request.raw_bits % 8 != 0) throw arguments.error("bits", "`bits` is 8 or 16");
-  }
-  try {
-    return arguments.images().get(request);
-  } catch (const Error& error) {
-    const std::string_view message = std::string_view(error.what()).substr(sizeof "error:");
-    throw Error(error.kind(), arguments.error("path", message).what());
-  }
+Type type_of_stored(const Arguments& arguments, const ImageFile& image) {
+  const auto channels = static_cast<int>(image.pixels.channels.size());
+  if (channels == 1) return kNumber;
+  if (arguments.flag("data")) return {PixelType::data, channels};
+  ImageSurvey& survey = arguments.images().survey;
+  survey.met_several_channels = true;
+  if (survey.reads_grey_as_one && image.is_grey()) return kNumber;
+  return channels == 3 ? kColor : kColorWithAlpha;
 }
 
 Type type_of_image(const Arguments& arguments) {
-  const auto channels = static_cast<int>(image_of(arguments).pixels.channels.size());
-  if (channels == 1) return kNumber;
-  if (arguments.flag("data")) return {PixelType::data, channels};
-  return channels == 3 ? kColor : kColorWithAlpha;
+  const ImageFile& image = image_of(arguments);
+  const Meaning meaning = meaning_of(arguments);
+  if (meaning == Meaning::stored) return type_of_stored(arguments, image);
+
+  const ImageFile*& largest = arguments.images().survey.largest;
+  // Among equals, one that knows its place on a map has more to tell the canvas.
+  const auto rank = [](const ImageFile& file) {
+    return std::pair(file.pixels.channels[0].values.size(),
+                     file.pixels.tags.georeference.has_value());
+  };
+  if (!arguments.has("width") && (largest == nullptr || rank(image) > rank(*largest))) {
+    largest = &image;
+  }
+  const auto channels = static_cast<int>(image.pixels.channels.size());
+  if (meaning == Meaning::color) return {PixelType::color, channels};
+  if (meaning == Meaning::data) return {PixelType::data, channels};
+  return meaning == Meaning::normal ? kNormal : kNumber;
 }
 
 Value srgb_to_linear(Value encoded) {
@@ -45,8 +44,7 @@ Value srgb_to_linear(Value encoded) {
                 power((encoded + 0.055) / 1.055, 2.4));
 }
 
-Channels lower_image(const Site& site) {
-  const ImageFile& image = image_of(site);
+Channels lower_stored(const Site& site, const ImageFile& image) {
   const Grid canvas = site.canvas().grid();
   // The image's pixels lie on the canvas as the canvas's own would at that size.
   const auto cover = [&](const GridAxis& axis, int pixels) {
@@ -64,10 +62,49 @@ Channels lower_image(const Site& site) {
         .image = op::ReadImage{{}, &plane, periods, digest_of(image.digest, channels.size())}};
     channels.push_back(read_plane_at(site, site.context, source, site.choice<Filter>("filter")));
   }
+  // Of grey in three channels, green has lost least to any compression.
+  if (site.call().type == kNumber) return {channels[channels.size() > 2 ? 1 : 0]};
   if (site.call().type->pixel != PixelType::color) return channels;
   if (channels.size() == 2) channels.insert(channels.begin(), 2, Value(channels[0]));
   for (int c = 0; image.pixels.srgb_encoded && c < 3; ++c)
     channels[c] = srgb_to_linear(channels[c]);
+  return channels;
+}
+
+/// From colours that were multiplied by their alpha to be filtered.
+Channels straightened(Channels color, bool overshoots, bool is_bounded) {
+  if (color.size() == 4) {
+    const Value cover = max(color[3], kLeastAlpha);
+    for (int c = 0; c < 3; ++c) color[c] = color[c] / cover;
+    color[3] = select(less(color[3], 2 * kLeastAlpha), 0, min(color[3], 1));
+  }
+  // Dividing by a faint alpha magnifies rounding, as well as what a spline overshoots by.
+  for (int c = 0; c < 3 && (overshoots || color.size() == 4); ++c) {
+    if (is_bounded) color[c] = saturate(color[c]);
+    if (!is_bounded && overshoots) color[c] = max(color[c], 0);
+  }
+  return color;
+}
+
+/// Where the vectors cancel, or there are none, it is flat.
+Channels normalized(const Channels& sum) {
+  const Value is_flat = less(sum[0] * sum[0] + sum[1] * sum[1] + sum[2] * sum[2], 1e-12);
+  return unit_length(
+      {select(is_flat, 0, sum[0]), select(is_flat, 0, sum[1]), select(is_flat, 1, sum[2])});
+}
+
+Channels lower_image(const Site& site) {
+  const ImageFile& image = image_of(site);
+  const Meaning meaning = meaning_of(site);
+  if (meaning == Meaning::stored) return lower_stored(site, image);
+  Channels channels = read_placed_image(site, image);
+  const bool overshoots = site.choice<Filter>("filter") == Filter::cubic;
+  const bool is_bounded = image.pixels.srgb_encoded;
+  if (meaning == Meaning::color) return straightened(std::move(channels), overshoots, is_bounded);
+  if (meaning == Meaning::normal) return normalized(channels);
+  if (meaning == Meaning::mask || (meaning == Meaning::data && overshoots && is_bounded)) {
+    for (Value& channel : channels) channel = saturate(channel);
+  }
   return channels;
 }
 
@@ -76,14 +113,15 @@ Channels lower_image(const Site& site) {
 std::vector<Node> image_nodes() {
   return {
       {.name = "image",
-       .help = "A picture from a file, stretched over the canvas. Past it, the picture repeats on "
-               "wrapped axes and holds its edge on others. One channel is a number, never "
-               "gamma-corrected; more are a colour.",
+       .help = "A picture from a file, stretched over the canvas. `as` says what its samples "
+               "mean; then it is upright, and is averaged when it is shrunk. Without `as`, one "
+               "channel is a number, never gamma-corrected, and more are a colour.",
        .example = "image(\"mask.png\")",
        .parameters =
-           {parameter("path", Takes::text,
-                      "Relative to the file that names it. PNG, EXR, TIFF, DDS, JPEG, TGA, BMP, "
-                      "HDR, CSV or headerless."),
+           {parameter(
+                "path", Takes::text,
+                "Relative to the file that names it. PNG, EXR, TIFF, DDS, WebP, JPEG, TGA, BMP, "
+                "HDR, ASCII grid, SRTM, CSV or headerless."),
             parameter("data", Takes::flag, "Reads packed channels, with no sRGB decoding.")
                 .defaults_to(0),
             choice("filter", {"linear", "cubic", "nearest"},
@@ -96,9 +134,32 @@ std::vector<Node> image_nodes() {
             parameter("channels", Takes::whole, "Samples in a pixel of a headerless or CSV file.")
                 .within(1, 4)
                 .optional("from the file, or 1"),
-            parameter("bits", Takes::whole, "Bits in a sample of a .raw file: 8 or 16.")
-                .within(8, 16)
-                .optional("from the file, or 16")},
+            parameter("bits", Takes::whole,
+                      "Bits in a sample of a .raw file: 8, 16, or 32 for floats.")
+                .within(8, 32)
+                .optional("from the file, or 16"),
+            choice("as", {"stored", "color", "mask", "height", "normal", "data"},
+                   "What the samples mean. A mask is 0 to 1. A mask or height may be grey saved in "
+                   "any way."),
+            choice("channel", {"grey", "r", "g", "b", "a"}, "The one that holds a mask or height."),
+            parameter("range", Takes::range,
+                      "What a height's unsigned samples span, unless the file is georeferenced or "
+                      "has a scale.")
+                .optional("-1..1"),
+            choice("green", {"up", "down"},
+                   "How the file has a normal: OpenGL's way or DirectX's."),
+            choice("alpha", {"auto", "straight", "premultiplied", "ignore"},
+                   "How the file has a colour's alpha; \"auto\" is as its format says."),
+            choice("endian", {"little", "big"}, "The order of the bytes in a headerless file."),
+            choice("edge", {"auto", "hold", "repeat", "mirror", "empty"},
+                   "What lies past the picture. \"auto\" is empty if it has a `width`; otherwise "
+                   "it repeats on wrapped axes, and on others its edge is held or, for a height, "
+                   "its slopes run on."),
+            parameter("width", Takes::real,
+                      "Makes it a stamp or tile this many world units wide, of its own shape and "
+                      "centred on the origin.")
+                .within(1e-9, 1e12)
+                .optional("it covers the canvas")},
        .lower = lower_image,
        .type = type_of_image,
        .is_raster = true},

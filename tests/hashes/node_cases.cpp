@@ -52,9 +52,19 @@ const std::map<std::string_view, std::string> kArguments = {
 
 /// Further arguments, without which "NODE PARAMETER" or "NODE PARAMETER=VALUE" has no effect.
 const std::map<std::string, std::string> kCompanions = {
-    {"perlin derivative", "dims=4"},     {"simplex derivative", "dims=4"},
-    {"worley feature=\"dz\"", "dims=3"}, {"bricks seed", "jitter=0.5"},
-    {"scale center", "factor=2"},        {"select falloff", "range=0.1..0.4"},
+    {"perlin derivative", "dims=4"},
+    {"simplex derivative", "dims=4"},
+    {"worley feature=\"dz\"", "dims=3"},
+    {"bricks seed", "jitter=0.5"},
+    {"scale center", "factor=2"},
+    {"select falloff", "range=0.1..0.4"},
+    {"image channel", R"(as="mask", channel="r")"},
+    {"image range", R"(as="height", channel="r")"},
+    {"image green", R"(as="normal")"},
+    {"image alpha", R"(as="color")"},
+    {R"(image alpha="straight")", R"(alpha="premultiplied")"},
+    {"image edge", R"(as="height", channel="r")"},
+    {"image width", R"(as="color")"},
 };
 
 std::string shuffled_table() {
@@ -82,11 +92,18 @@ const std::map<std::string, Texts> kValues = {
     {"erode resolution", {"2", "57"}},
     {"thermal resolution", {"2", "57"}},
     {"flow resolution", {"2", "57"}},
+    // The made-up picture is coloured.
+    {"image as",
+     {R"("color")", R"("mask", channel="r")", R"("height", channel="r")", R"("normal")",
+      R"("data")"}},
+    {"image channel", {R"("g")", R"("b")", R"("a")"}},
+    {"image width", {"0.7", "0.05"}},
     // Only the readers use these, so tests/compatibility/reading-1.txt holds them.
     {"image fill", {}},
     {"image size", {}},
     {"image channels", {}},
     {"image bits", {}},
+    {"image endian", {}},  // tests/images holds this one.
 };
 
 /// It varies along every axis, and differs from one position in the call to the next.
