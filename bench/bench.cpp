@@ -1,5 +1,5 @@
 // Measures texkiln beside its peers in one run, and prints the ratios. docs/performance.md gives
-// the method. Usage: texkiln_bench SCRATCH_FOLDER [PEER_COMMAND]
+// the method. Usage: texkiln_bench SCRATCH_FOLDER [PEER_COMMAND | --images]
 #include <fmt/format.h>
 #include <spawn.h>
 #include <sys/resource.h>
@@ -14,6 +14,7 @@
 #include "base/number.h"
 #include "engine/sinks.h"
 #include "export/bake_files.h"
+#include "images.h"
 #include "peers.h"
 
 namespace texkiln::bench {
@@ -303,7 +304,9 @@ int main(int argc, char** argv) try {
   if (argc < 2) throw std::runtime_error("usage: texkiln_bench SCRATCH_FOLDER [PEER_COMMAND]");
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   std::filesystem::current_path(argv[1]);
-  // First, since a child's peak memory counts what its parent held when it was started.
+  // These are first, since a child's peak memory counts what its parent held when it was started.
+  bench_images();
+  if (argc > 2 && argv[2] == std::string_view("--images")) return 0;
   const Cost huge = run_programs(heightmap(65536, 2), {"/dev/null"});
   fmt::print("65536x65536 PNG, two threads: {:.1f} s in {:.0f} MiB\n\n", huge.seconds,
              huge.peak_mib);
