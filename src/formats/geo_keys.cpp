@@ -101,7 +101,7 @@ void read_geo_keys(Georeference& place) {
 }
 
 bool has_heights_in_feet(const GeoKeys& keys) {
-  const std::optional<std::uint16_t> unit = unit_of(keys, kVerticalUnit);
+  const std::uint16_t unit = unit_of(keys, kVerticalUnit).value_or(0);
   return unit == kFoot || unit == kSurveyFoot;
 }
 

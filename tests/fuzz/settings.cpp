@@ -11,7 +11,8 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   using namespace texkiln;
   try {
-    Source source;
+    // For `like`, which may name an image.
+    Source source([](const ImageRequest&) { return LoadedImage{{Plane(5, 3)}}; });
     source.load_text(
         "param n = 1 in 0..9; param tint = \"#fff\"; param list = [0, 1]\n"
         "out albedo = tint * (n * fbm(perlin()) + profile(list))",

@@ -30,7 +30,7 @@ Offer offer_for(const Flag& flag) {
   if (!flag.choices.empty()) return {spaced(flag.choices)};
   if (flag.value == "FORMAT") return {spaced(format_names())};
   if (flag.value == "DIR") return {"", Paths::folders};
-  return {"", flag.value == "FILE" || flag.value == "PATH" ? Paths::any : Paths::none};
+  return {"", flag.value.starts_with("FILE") || flag.value == "PATH" ? Paths::any : Paths::none};
 }
 
 std::string preset_names() {
