@@ -1,5 +1,5 @@
 // Measures texkiln beside its peers in one run, and prints the ratios. docs/performance.md gives
-// the method. Usage: texkiln_bench SCRATCH_FOLDER [PEER_COMMAND | --images]
+// the method. Usage: texkiln_bench SCRATCH_FOLDER [PEER_COMMAND | --images | --materials]
 #include <fmt/format.h>
 #include <spawn.h>
 #include <sys/resource.h>
@@ -8,8 +8,10 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 #include <map>
+#include <numbers>
 
 #include "base/number.h"
 #include "engine/sinks.h"
@@ -296,6 +298,50 @@ void bench_commands(double noise_seconds, double libpng_seconds) {
   }
 }
 
+/// Discs of random height that cover the canvas twice over.
+std::string discs(int across) {
+  const double radius = std::sqrt(2 / std::numbers::pi) / across;
+  return fmt::format("-e scatter(random()*bevel(circle({0}),{0}/2),freq={1},radius={0})", radius,
+                     across);
+}
+
+/// The seconds that SciPy takes for the signed distance to the edge of a square mask of bytes.
+double scipy_distance_time(const std::string& mask, int size) {
+  const auto rates = peer_rates(
+      fmt::format("/usr/bin/python3 -c 'import numpy, timeit; from scipy.ndimage import "
+                  "distance_transform_edt as edt; "
+                  "m = numpy.fromfile(\"{0}\", numpy.uint8).reshape({1}, {1}) > 127; "
+                  "print(\"one\", min(timeit.repeat(lambda: edt(m), number=1, repeat=3)))'",
+                  mask, size));
+  return rates.at("one");
+}
+
+void bench_materials() {
+  fmt::print("\nShapes and materials at 2048\n");
+  const std::string raw = " --size 2048 --wrap xy --format r32 --threads 1";
+  const double few = bake_time(9, discs(32) + raw, "/dev/null");
+  const double many = bake_time(9, discs(317) + raw, "/dev/null");
+  print_row("1,024 discs, one thread", few, "");
+  print_row("100,489 discs", many, fmt::format("{:.2f}x the time of 1,024", many / few));
+
+  const std::string mask = "fbm(perlin())>0.1";
+  bake_time(1, "-e " + mask + " --size 2048 --range 0..1 --bits 8", "mask.raw");
+  const double distance = bake_time(
+      9, "-e distance_to(" + mask + ") --size 2048 --format r32 --threads 1", "/dev/null");
+  print_row("distance_to, one thread", distance,
+            fmt::format("{:.1f}x as fast as one unsigned transform of SciPy's",
+                        scipy_distance_time("mask.raw", 2048) / distance));
+
+  for (const char* preset : {"asphalt", "brick_wall", "brushed_metal", "concrete", "forest_floor",
+                             "grass", "gravel", "herringbone_parquet", "hex_tiles", "leather",
+                             "oak_floor", "plaster", "riveted_panel", "woven_fabric"}) {
+    const double marble = bake_time(3, "marble --size 2048 --threads 2", "set/");
+    const double seconds = bake_time(3, fmt::format("{} --size 2048 --threads 2", preset), "set/");
+    print_row(fmt::format("{}, two threads", preset), seconds,
+              fmt::format("{:.1f}x marble's time", seconds / marble));
+  }
+}
+
 }  // namespace
 }  // namespace texkiln::bench
 
@@ -304,6 +350,10 @@ int main(int argc, char** argv) try {
   if (argc < 2) throw std::runtime_error("usage: texkiln_bench SCRATCH_FOLDER [PEER_COMMAND]");
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   std::filesystem::current_path(argv[1]);
+  if (argc > 2 && argv[2] == std::string_view("--materials")) {
+    bench_materials();
+    return 0;
+  }
   // These are first, since a child's peak memory counts what its parent held when it was started.
   bench_images();
   if (argc > 2 && argv[2] == std::string_view("--images")) return 0;
@@ -316,6 +366,7 @@ int main(int argc, char** argv) try {
   texkiln_rate(kWorks[0], texkiln::choose_simd(), pixels);
   bench_commands(noise_seconds,
                  best_of(2, [&] { write_with_libpng(pixels, kSize, "libpng.png"); }));
+  bench_materials();
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

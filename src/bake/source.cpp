@@ -5,6 +5,7 @@
 
 #include "bake/built_in_files.h"
 #include "base/make_error.h"
+#include "base/number.h"
 #include "base/suggest.h"
 #include "graph/names.h"
 #include "nodes/image_notes.h"
@@ -22,6 +23,9 @@ constexpr int kParserLevels = 512;
 Source::Source(ImageLoader load_image) : loader_(built_in_files()), images_(std::move(load_image)) {
   overrides_.parse = [this](const std::string& name, const std::string& text) -> const Module& {
     return loader_.load_value(name, text);
+  };
+  overrides_.load = [this](const std::string& name, Span named_at) -> const Module& {
+    return loader_.load_named(name, named_at);
   };
   overrides_.find_preset = [this](const std::string& name, Span named_at) {
     return find_preset(name, named_at);
@@ -82,6 +86,7 @@ const Graph& Source::graph() {
     // A preset that `like` names has not been read yet, so it may be of any depth.
     const auto is_like = [](const CanvasEntry& entry) { return entry.key.text() == "like"; };
     if (sets_canvas("like") || std::ranges::any_of(root_->canvas, is_like)) levels = kMaxGraphDepth;
+    if (loader_.has_call_of("preset")) levels = kMaxGraphDepth;  // Its files are not read yet.
     with_stack_for(static_cast<int>(std::min<std::size_t>(levels, kMaxGraphDepth)), [&] {
       graph_ = std::make_unique<Graph>(build_graph(*root_, built_in_nodes(), overrides_, images_));
       add_image_notes(*graph_);
@@ -96,17 +101,39 @@ std::vector<std::filesystem::path> Source::inputs() const {
   return paths;
 }
 
-const Graph::Output& find_output(const Graph& graph, std::string_view name) {
-  if (graph.outputs.empty()) {
+std::vector<const Graph::Output*> find_outputs(const Graph& graph, std::string_view name) {
+  std::vector<std::string> names;
+  for (const Graph::Output& output : graph.outputs) {
+    if (name.empty() || output.name == name) return {&output};
+    names.push_back(output.name);
+  }
+  const std::string hint = suggest_or_list(name, names);
+  const std::vector<std::string_view> parts = split(name, ".");
+  for (const Graph::NamedValue& value : graph.values) {
+    if (value.as_outputs.empty()) continue;
+    names.push_back(value.name);
+    if (value.name != parts[0] || parts.size() > 2) continue;
+    std::vector<const Graph::Output*> found;
+    for (const Graph::Output& output : value.as_outputs) {
+      if (parts.size() == 1 || (value.value->material && output.name == parts[1]))
+        found.push_back(&output);
+      names.push_back(fmt::format("{}.{}", value.name, output.name));
+    }
+    if (!found.empty()) return found;
+  }
+  if (name.empty()) {
     throw bad_input(
         "the preset has no output; add `out height = ...`, or end it with an expression");
   }
-  std::vector<std::string> names;
-  for (const Graph::Output& output : graph.outputs) {
-    if (name.empty() || output.name == name) return output;
-    names.push_back(output.name);
-  }
-  throw bad_input("the preset has no output `{}`; {}", name, suggest_or_list(name, names));
+  const std::string near = did_you_mean(name, names);
+  throw bad_input("the preset has no output or value `{}`; {}", name, near.empty() ? hint : near);
+}
+
+const Graph::Output& find_output(const Graph& graph, std::string_view name) {
+  const std::vector<const Graph::Output*> found = find_outputs(graph, name);
+  if (found.size() == 1) return *found[0];
+  throw bad_input("`{0}` is a material; choose one of its members, as in {0}.{1}", name,
+                  found[0]->name);
 }
 
 }  // namespace texkiln

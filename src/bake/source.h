@@ -72,7 +72,10 @@ class Source {
   std::optional<KeptStages> kept_stages_;
 };
 
-/// The output of that name, or the first for "".
+/// The output of that name, or the first for "". Failing that, any named value, the members of a
+/// material, or one of them as "m.albedo".
+std::vector<const Graph::Output*> find_outputs(const Graph& graph, std::string_view name);
+/// The same, where only one will do.
 const Graph::Output& find_output(const Graph& graph, std::string_view name);
 
 }  // namespace texkiln

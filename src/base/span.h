@@ -15,6 +15,7 @@ struct SourceFile {
   std::string text;              ///< With "\n" line ends and no byte-order mark.
   std::filesystem::path folder;  ///< What relative paths in the text start from.
   bool built_in = false;
+  bool is_library = false;  ///< Of those that are built in.
 };
 
 /// Bytes [begin, end) of a file. The file outlives its spans; a span of no file has no place.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "bake/built_in_files.h"
 #include "base/make_error.h"
 #include "base/number.h"
 #include "base/suggest.h"
@@ -13,13 +12,17 @@
 namespace texkiln {
 namespace {
 
-/// A bare word is a built-in preset's name, unless there is no such preset and there is such a
-/// file.
+/// A bare word is a built-in preset's name, unless there is such a file.
 bool names_built_in(const std::string& word) {
   if (word.find_first_of("./") != std::string::npos) return false;
-  const auto is_it = [&](const BuiltInFile& file) { return file.name == word; };
+  // Any later name gives way, since a script may have a file of that name from before it came.
+  constexpr std::array kFirstNames = {
+      "alps",        "bricks",      "canyon",  "caustics",     "cloud_volume", "clouds",
+      "cobblestone", "cracked_mud", "craters", "dunes",        "granite",      "hills",
+      "island",      "land",        "marble",  "rusted_metal", "scales",       "solid_marble",
+      "solid_wood",  "std",         "terrain", "wood"};
   std::error_code ignored;
-  return std::any_of(built_in_files().begin(), built_in_files().end(), is_it) ||
+  return std::ranges::count(kFirstNames, word) > 0 ||
          !std::filesystem::is_regular_file(word, ignored);
 }
 
@@ -145,7 +148,8 @@ FlagGroup target_flags() {
 FlagGroup storage_flags() {
   FlagGroup group{
       "Storage",
-      {{"--out", "NAME", "Bakes only this output. It may be repeated, or be a list: A,B."}}};
+      {{"--out", "NAME",
+        "Bakes only this output, or any named value. It may be repeated, or be a list: A,B."}}};
   for (const StorageSetting& setting : storage_settings()) {
     if (setting.read == nullptr) continue;
     group.flags.push_back({fmt::format("--{}", setting.name), std::string(setting.value),

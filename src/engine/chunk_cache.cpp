@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace texkiln {
 namespace {
@@ -44,7 +45,7 @@ ChunkCache::ChunkCache(const Stage& stage, double max_points, StageResults& stag
       capacity_(first_capacity(stage)),
       points_left_(max_points) {}
 
-void ChunkCache::read(int channel, const Rect& rect, std::int64_t slice, MutableView out) {
+void ChunkCache::read(int channel, const Rect& rect, Sheet sheet, MutableView out) {
   const auto copy = [&](const Key& key, bool wait) {
     const std::shared_ptr<const Chunk> chunk = fetch(key, wait);
     if (!chunk) return false;
@@ -63,7 +64,8 @@ void ChunkCache::read(int channel, const Rect& rect, std::int64_t slice, Mutable
   std::vector<Key> later;
   for (std::int64_t j = floor_divide(rect.y, edge_); j * edge_ < rect.y + rect.height; ++j) {
     for (std::int64_t i = floor_divide(rect.x, edge_); i * edge_ < rect.x + rect.width; ++i) {
-      if (!copy({i, j, slice}, false)) later.push_back({i, j, slice});
+      const Key key = {i, j, sheet.slice, std::bit_cast<std::int32_t>(sheet.seed)};
+      if (!copy(key, false)) later.push_back(key);
     }
   }
   for (const Key& key : later) copy(key, true);
@@ -92,7 +94,8 @@ std::shared_ptr<const ChunkCache::Chunk> ChunkCache::fetch(const Key& key, bool 
   if (is_new && (points_left_ -= side * side) < 0) {
     throw error_at(stage_.span,
                    fmt::format("`{}` is read at places spread over too large an area", stage_.name),
-                   "use a smaller warp around it, or warp its source instead");
+                   key[3] != 0 ? "each instance computes its own, so take it out of the instances"
+                               : "use a smaller warp around it, or warp its source instead");
   }
 
   entry.in_progress = true;
@@ -133,9 +136,10 @@ std::shared_ptr<const ChunkCache::Chunk> ChunkCache::compute(const Key& key) {
     sampler =
         std::make_unique<Sampler>(tape_, stage_.grid, stage_.samples, edge_, stage_results_, simd_);
   }
+  const Sheet sheet{key[2], std::bit_cast<float>(static_cast<std::int32_t>(key[3]))};
   auto chunk = std::make_shared<Chunk>();
   chunk->reserve(stage_.inputs.size() * edge_ * edge_);
-  for (const View channel : sampler->run({key[0] * edge_, key[1] * edge_, edge_, edge_}, key[2])) {
+  for (const View channel : sampler->run({key[0] * edge_, key[1] * edge_, edge_, edge_}, sheet)) {
     for (int y = 0; y < edge_; ++y)
       chunk->insert(chunk->end(), channel.row(y), channel.row(y) + edge_);
   }

@@ -28,7 +28,7 @@ class ChunkCache {
   ChunkCache(const Stage& stage, double max_points, StageResults& stage_results,
              ChunkBudget& budget, Simd simd);
 
-  void read(int channel, const Rect& rect, std::int64_t slice, MutableView out);
+  void read(int channel, const Rect& rect, Sheet sheet, MutableView out);
 
   /// Pixels along a side of a chunk, and the memory that it takes.
   static int edge_for(const Stage& stage);
@@ -37,7 +37,7 @@ class ChunkCache {
   static std::size_t first_capacity(const Stage& stage);
 
  private:
-  using Key = std::array<std::int64_t, 3>;  ///< Column, row and slice.
+  using Key = std::array<std::int64_t, 4>;  ///< Column, row, slice, and the bits of the seed.
   using Chunk = std::vector<float>;         ///< One channel after another.
   struct Entry {
     std::shared_ptr<const Chunk> chunk;

@@ -28,7 +28,8 @@ struct Evaluation {
 
 class Forecast {
  public:
-  Forecast(int threads, int slices, Simd simd, bool with_warps) : threads_(threads), slices_(slices), simd_(simd), with_warps_(with_warps) {}
+  Forecast(int threads, int slices, Simd simd, bool with_warps)
+      : threads_(threads), slices_(slices), simd_(simd), with_warps_(with_warps) {}
 
   [[nodiscard]] bool met_a_warp() const { return met_a_warp_; }
 
@@ -41,7 +42,11 @@ class Forecast {
       reach.rows_in_use += 2 * step.margin.y;
       reach.reads = std::max(reach.reads, reach.width * reach.height);
       const Stage* stage = step.value->stage;
-      if (step.shared) {
+      if (step.scatter) {
+        // Instances read their stages wherever they are drawn, and over about as large an area.
+        follow({step.scatter->properties, from.grid, reach, from.blame});
+        follow({step.scatter->body, from.grid, reach, from.blame});
+      } else if (step.shared) {
         want(shared_stage(step.value, from.grid), reach, from.blame);
       } else if (stage != nullptr && stage->kind == Stage::Kind::on_demand) {
         want(*stage, through_lookup(step.value, from.grid, reach), stage);
@@ -109,8 +114,9 @@ class Forecast {
     const auto pushed = [&](int axis) {
       constexpr double kFilterPixels = 3;
       if (lookup.rest_scales[axis] == 0 || !with_warps_) return kFilterPixels;
- met_a_warp_ = true;
-      const Value push = axis == 0 ? read->inputs.front() : read->inputs.back();
+      met_a_warp_ = true;
+      const Value push =
+          axis == 0 ? read->inputs[0] : read->inputs[lookup.rest_scales[0] != 0 ? 1 : 0];
       return kFilterPixels + std::abs(lookup.rest_scales[axis]) * spread_of(push, grid, reach);
     };
     const double down = stretch(1, grid.y.pitch());
@@ -134,7 +140,7 @@ class Forecast {
                                          std::min(pixels, 0x1p40));
       };
       const Rect pixel{somewhere(0, reach.width), somewhere(1, reach.height), 1, 1};
-      const float value = *interpreter.run(pixel, 0)[0].origin;
+      const float value = *interpreter.run(pixel, {})[0].origin;
       values.push_back(std::isfinite(value) ? value : 0);
     }
     std::ranges::sort(values);
@@ -155,7 +161,10 @@ Demand foresee_demand(const Pass& pass, const Schedule& schedule, Simd simd) {
   const double width = static_cast<double>(pass.window.width) * pass.samples;
   const double height = static_cast<double>(pass.window.height) * pass.samples;
   const double rows = static_cast<double>(schedule.strip_rows) * schedule.threads * pass.samples;
-  const Evaluation all{schedule.tape, pass.grid.refined(pass.samples), {width, height, std::min(rows, height)}, nullptr};
+  const Evaluation all{schedule.tape,
+                       pass.grid.refined(pass.samples),
+                       {width, height, std::min(rows, height)},
+                       nullptr};
   Forecast warped(schedule.threads, pass.slices, simd, true);
   warped.follow(all);
   Demand demand = warped.finish();

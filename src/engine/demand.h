@@ -10,7 +10,7 @@ struct Demand {
   double bytes = 0;                  ///< What the chunks and their samplers are likely to take.
   double least_bytes = 0;            ///< What they take even if every chunk is dropped at once.
   double points = 0;                 ///< At which stages are evaluated.
-  double unwarped_points = 0;  ///< The same, if no lookup were displaced.
+  double unwarped_points = 0;        ///< The same, if no lookup were displaced.
   const Stage* costliest = nullptr;  ///< The stage to blame for most of those, if there is one.
 };
 

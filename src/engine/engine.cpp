@@ -25,9 +25,13 @@ constexpr double kOverheadBytes = 2 << 20;
 std::vector<const Stage*> stages_beneath(std::span<const Value> values) {
   std::vector<const Stage*> stages;
   std::unordered_set<const Stage*> seen;
+  std::unordered_set<std::uint32_t> entered;
   for (std::vector<Value> level(values.begin(), values.end()); !level.empty();) {
     std::vector<Value> below;
     for (const Value value : dependencies(level)) {
+      for (const Value inside : values_inside(value->operation)) {
+        if (inside->stage_depth > 0 && entered.insert(inside.id).second) below.push_back(inside);
+      }
       if (value->stage == nullptr || !seen.insert(value->stage).second) continue;
       stages.push_back(value->stage);
       below.insert(below.end(), value->stage->inputs.begin(), value->stage->inputs.end());
@@ -110,7 +114,7 @@ PassPlan Engine::plan(const Pass& pass, int threads) const {
     plan.bytes = std::max(plan.bytes, fixed + demand.bytes);
     plan.least_bytes = std::max(plan.least_bytes, fixed + demand.least_bytes);
     work.add(demand.points, demand.costliest);
- plan.schedule.stage_points += demand.unwarped_points;
+    plan.schedule.stage_points += demand.unwarped_points;
   };
   for (const Stage* stage : plan.stages) {
     if (stage->kind == Stage::Kind::on_demand || stage_results_.has(*stage)) continue;
@@ -160,7 +164,7 @@ PassPlan Engine::admit(const Pass& pass, double other_bytes) const {
 Schedule Engine::prepare(const Pass& pass, double other_bytes) {
   PassPlan chosen = admit(pass, other_bytes);
   chunk_bytes_ = chosen.schedule.chunk_bytes;
- stage_points_ = chosen.schedule.stage_points;
+  stage_points_ = chosen.schedule.stage_points;
   compute_stages(chosen.stages);
   return std::move(chosen.schedule);
 }
@@ -257,7 +261,7 @@ void Engine::compute_whole(const Stage& stage) {
 std::vector<OutputSummary> Engine::run_stage(const Pass& pass, const Stage& stage) {
   Schedule schedule = schedule_pass(pass, options_.threads, options_.block);
   schedule.chunk_bytes = chunk_bytes_;
- schedule.stage_points = stage_points_;
+  schedule.stage_points = stage_points_;
   return run_pass(pass, schedule, stage_results_, options_.simd, [&](double done) {
     // A simulation's own progress is not known, only that of reading its input.
     if (options_.progress) options_.progress(stage.name, stage.process ? 0 : done);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/seed_areas.h"
 #include "kernels/simplex_grid.h"
 
 namespace texkiln {
@@ -59,11 +60,13 @@ class OperationRunner {
 
   void operator()(const op::Noise& noise) const {
     std::array<View, kMaxDims> displacements;
-    for (int a = 0, next = 0; a < noise.lattice.dims; ++a) {
+    int next = 0;
+    for (int a = 0; a < noise.lattice.dims; ++a) {
       if (noise.lattice.axes[a].displacement_scale != 0) displacements[a] = call_.inputs[next++];
     }
+    const View seeds = noise.lattice.seeded_axis >= 0 ? call_.inputs[next] : View{};
     NoiseBlock block =
-        call_.scratch.lattice.place(call_.simd, noise.lattice, call_.block, displacements);
+        call_.scratch.lattice.place(call_.simd, noise.lattice, call_.block, displacements, seeds);
     if (noise.has_addend) block.addend = call_.inputs.back();
     block.weight = noise.weight;
     block.out = call_.out;
@@ -89,14 +92,52 @@ class OperationRunner {
 
   void operator()(const op::Statistic& statistic) const {
     float value = 0;
-    call_.read_stage(0, {statistic.which, 0, 1, 1}, {&value, 0});
+    call_.read_stage(0, {statistic.which, 0, 1, 1}, {}, {&value, 0});
     fill(value);
   }
 
   void operator()(const op::ReadStage& read) const {
-    look_up(read.lookup,
-            [&](const Rect& rect, MutableView out) { call_.read_stage(read.channel, rect, out); });
+    Sheet sheet{call_.sheet.slice};
+    const RectReader reader = [&](const Rect& rect, MutableView out) {
+      call_.read_stage(read.channel, rect, sheet, out);
+    };
+    if (!read.seeded) return look_up(read.lookup, reader);
+
+    // The output may be one of the inputs, so it is written only when all have been read.
+    const View seeds = call_.inputs.back();
+    Plane part(width_, height_);
+    Plane all(width_, height_);
+    for (const auto& [seed, area] : seed_areas(seeds, width_, height_)) {
+      sheet.seed = seed;
+      LookupBlock pixels{call_.block, rests_of(read.lookup), {part.row(0), width_}};
+      pixels.block = {
+          area.width(),  area.height(), call_.block.x + area.left, call_.block.y + area.top,
+          call_.block.z, call_.block.w};
+      for (View& rest : pixels.rests) {
+        if (rest.origin != nullptr) rest = rest.moved(area.left, area.top);
+      }
+      interpolate(read.lookup, pixels, reader, call_.scratch.floats);
+      for (int y = area.top; y < area.bottom; ++y) {
+        for (int x = area.left; x < area.right; ++x) {
+          if (same_seed(seeds.row(y)[x], seed)) all.at(x, y) = part.at(x - area.left, y - area.top);
+        }
+      }
+    }
+    for (int y = 0; y < height_; ++y) std::copy_n(all.row(y), width_, call_.out.row(y));
   }
+
+  void operator()(const op::OutlineDistance& distance) const {
+    outline_distance(call_.simd, *distance.outline,
+                     {call_.inputs[0], call_.inputs[1], call_.out, width_, height_});
+  }
+
+  void operator()(const op::Input& input) const {
+    if (call_.given.empty()) return fill(call_.sheet.seed);
+    pointwise(call_.simd, Math::copy, call_.given.subspan(input.slot, 1), call_.out, width_,
+              height_);
+  }
+
+  void operator()(const op::Scatter& /*scatter*/) const {}
 
   void operator()(const op::ReadImage& read) const {
     look_up(read.lookup, [&](const Rect& rect, MutableView out) {
@@ -124,11 +165,16 @@ class OperationRunner {
     for (int y = 0; y < height_; ++y) std::fill_n(call_.out.row(y), padded_width(width_), value);
   }
 
-  [[nodiscard]] LookupBlock pixels_for(const PlaneLookup& lookup) const {
+  [[nodiscard]] std::array<View, 2> rests_of(const PlaneLookup& lookup) const {
     std::array<View, 2> rests;
-    if (lookup.rest_scales[0] != 0) rests[0] = call_.inputs.front();
-    if (lookup.rest_scales[1] != 0) rests[1] = call_.inputs.back();
-    return {call_.block, rests, call_.out};
+    for (std::size_t a = 0, next = 0; a < rests.size(); ++a) {
+      if (lookup.rest_scales[a] != 0) rests[a] = call_.inputs[next++];
+    }
+    return rests;
+  }
+
+  [[nodiscard]] LookupBlock pixels_for(const PlaneLookup& lookup) const {
+    return {call_.block, rests_of(lookup), call_.out};
   }
 
   void look_up(const PlaneLookup& lookup, const RectReader& read) const {

@@ -9,8 +9,14 @@
 
 namespace texkiln {
 
+/// Which of the pictures of a stage is meant. Within instances, each seed has its own.
+struct Sheet {
+  std::int64_t slice = 0;
+  float seed = 0;
+};
+
 /// Copies a rectangle of one channel of a stage's result, which goes on past the canvas.
-using PlaneReader = std::function<void(int channel, const Rect&, MutableView)>;
+using PlaneReader = std::function<void(int channel, const Rect&, Sheet, MutableView)>;
 
 /// Memory that one thread's operations share.
 struct Scratch {
@@ -25,8 +31,12 @@ struct Call {
   MutableView out;
   Scratch& scratch;
   const PlaneReader& read_stage;
+  Sheet sheet;
+  std::span<const View>
+      given;  ///< To the tape, by op::Input::Slot. With none, its seed is the sheet's.
 };
 
+/// A scatter has tapes of its own, so scatter.h runs it instead.
 void execute(const Operation& operation, const Call& call);
 
 }  // namespace texkiln

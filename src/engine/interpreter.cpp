@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "engine/scatter.h"
 #include "engine/stage_results.h"
 
 namespace texkiln {
@@ -18,21 +19,30 @@ std::size_t size_of(const Register& kind, int width, int height) {
   return stride_of(kind, width) * (kind.uniform ? 1 : height + 2 * kind.margin.y);
 }
 
+std::size_t register_floats(const Tape& tape, int width, int height) {
+  std::size_t floats = 0;
+  for (const Register& kind : tape.registers) floats += size_of(kind, width, height);
+  return floats;
+}
+
 }  // namespace
 
 double Interpreter::bytes_needed(const Tape& tape, int max_width, int max_height) {
-  std::size_t floats = 0;
-  for (const Register& kind : tape.registers) floats += size_of(kind, max_width, max_height);
-  return static_cast<double>(floats * sizeof(float));
+  auto bytes = static_cast<double>(register_floats(tape, max_width, max_height) * sizeof(float));
+  for (const Step& step : tape.steps) {
+    if (step.scatter) bytes += ScatterRunner::bytes_needed(*step.scatter);
+  }
+  return bytes;
 }
+
+Interpreter::~Interpreter() = default;
 
 Interpreter::Interpreter(const Tape& tape, const Grid& grid, int max_width, int max_height,
                          StageResults& stage_results, Simd simd)
     : tape_(tape),
       grid_(grid),
       simd_(simd),
-      memory_(static_cast<std::size_t>(bytes_needed(tape, max_width, max_height)) / sizeof(float) +
-              kRowPadding),
+      memory_(register_floats(tape, max_width, max_height) + kRowPadding),
       xs_(stride_of({tape.margin}, max_width)),
       ys_(padded_width(max_height + 2 * tape.margin.y) + kRowPadding) {
   // Start on a cache line.
@@ -44,15 +54,16 @@ Interpreter::Interpreter(const Tape& tape, const Grid& grid, int max_width, int 
     next += size_of(kind, max_width, max_height);
   }
   for (const Step& step : tape.steps) {
-    readers_.push_back(step.shared ? stage_results.reader_of(step.value, grid, slice_)
-                       : step.value->stage != nullptr
-                           ? stage_results.reader_of(*step.value->stage, slice_)
-                           : PlaneReader());
+    readers_.push_back(step.shared                    ? stage_results.reader_of(step.value, grid)
+                       : step.value->stage != nullptr ? stage_results.reader_of(*step.value->stage)
+                                                      : PlaneReader());
+    if (step.scatter)
+      scatters_.push_back(std::make_unique<ScatterRunner>(*step.scatter, stage_results, simd));
   }
   for (const int result : tape.results) results_.push_back(registers_[result]);
 }
 
-std::span<const View> Interpreter::run(const Rect& block, std::int64_t slice) {
+std::span<const View> Interpreter::run(const Rect& block, Sheet sheet) {
   const auto place = [](std::vector<double>& positions, const GridAxis& axis, std::int64_t first,
                         int count, int margin) {
     for (int i = 0; i < padded_width(count + 2 * margin) + kRowPadding; ++i) {
@@ -61,17 +72,26 @@ std::span<const View> Interpreter::run(const Rect& block, std::int64_t slice) {
   };
   place(xs_, grid_.x, block.x, block.width, tape_.margin.x);
   place(ys_, grid_.y, block.y, block.height, tape_.margin.y);
-  slice_ = slice;
-  return run_steps(block, grid_.z.position(slice), grid_.w);
+  return run_steps(
+      block,
+      {0, 0, &xs_[tape_.margin.x], &ys_[tape_.margin.y], grid_.z.position(sheet.slice), grid_.w},
+      sheet, {});
 }
 
 std::span<const View> Interpreter::run_at(const std::array<double, 4>& position) {
   std::fill(xs_.begin(), xs_.end(), position[0]);
   std::fill(ys_.begin(), ys_.end(), position[1]);
-  return run_steps({0, 0, 1, 1}, position[2], position[3]);
+  return run_on({1, 1, xs_.data(), ys_.data(), position[2], position[3]}, {});
 }
 
-std::span<const View> Interpreter::run_steps(const Rect& block, double z, double w) {
+std::span<const View> Interpreter::run_on(const Block& pixels, Sheet sheet,
+                                          std::span<const View> given) {
+  return run_steps({0, 0, pixels.width, pixels.height}, pixels, sheet, given);
+}
+
+std::span<const View> Interpreter::run_steps(const Rect& block, const Block& positions, Sheet sheet,
+                                             std::span<const View> given) {
+  auto scatter = scatters_.begin();
   for (std::size_t i = 0; i < tape_.steps.size(); ++i) {
     const Step& step = tape_.steps[i];
     const Halo margin = step.margin;
@@ -80,20 +100,24 @@ std::span<const View> Interpreter::run_steps(const Rect& block, double z, double
                     uniform ? 1 : block.height + 2 * margin.y};
     const MutableView out = registers_[step.out].moved(-margin.x, -margin.y);
     if (step.shared) {
-      readers_[i](0, area, out);
+      readers_[i](0, area, {sheet.slice, step.value->seeded ? sheet.seed : 0}, out);
       continue;
     }
     inputs_.clear();
     for (const int input : step.inputs) {
       inputs_.push_back(registers_[input].moved(-margin.x, -margin.y));
     }
-    const Block pixels{area.width,
-                       area.height,
-                       &xs_[tape_.margin.x - margin.x],
-                       &ys_[tape_.margin.y - margin.y],
-                       z,
-                       w};
-    execute(step.value->operation, {simd_, pixels, inputs_, out, scratch_, readers_[i]});
+    const Block pixels{area.width,  area.height, positions.x - margin.x, positions.y - margin.y,
+                       positions.z, positions.w};
+    const Call call{simd_, pixels, inputs_, out, scratch_, readers_[i], sheet, given};
+    if (!step.scatter) {
+      execute(step.value->operation, call);
+      continue;
+    }
+    outs_.clear();
+    for (const int channel : step.scatter->outs)
+      outs_.push_back(registers_[channel].moved(-margin.x, -margin.y));
+    (*scatter++)->run(call, outs_);
   }
   return results_;
 }

@@ -8,6 +8,7 @@
 
 namespace texkiln {
 
+class ScatterRunner;
 class StageResults;
 
 class Interpreter {
@@ -15,18 +16,23 @@ class Interpreter {
   /// Blocks may be up to max_width × max_height. The tape and planes must outlive this.
   Interpreter(const Tape& tape, const Grid& grid, int max_width, int max_height,
               StageResults& stage_results, Simd simd);
+  ~Interpreter();
   Interpreter(const Interpreter&) = delete;
   Interpreter& operator=(const Interpreter&) = delete;
 
   /// The views last until the next call.
-  std::span<const View> run(const Rect& block, std::int64_t slice);
+  std::span<const View> run(const Rect& block, Sheet sheet);
   /// At one position, for a tape that has no halos.
   std::span<const View> run_at(const std::array<double, 4>& position);
+
+  /// At any columns and rows, for a tape that has no halos. `given` is as in Call.
+  std::span<const View> run_on(const Block& pixels, Sheet sheet, std::span<const View> given = {});
 
   static double bytes_needed(const Tape& tape, int max_width, int max_height);
 
  private:
-  std::span<const View> run_steps(const Rect& block, double z, double w);
+  std::span<const View> run_steps(const Rect& block, const Block& positions, Sheet sheet,
+                                  std::span<const View> given);
 
   const Tape& tape_;
   Grid grid_;
@@ -36,7 +42,8 @@ class Interpreter {
   std::vector<PlaneReader> readers_;    ///< For each step.
   std::vector<double> xs_;              ///< From the far side of the widest margin.
   std::vector<double> ys_;
-  std::int64_t slice_ = 0;
+  std::vector<std::unique_ptr<ScatterRunner>> scatters_;  ///< For each step that is one, in order.
+  std::vector<MutableView> outs_;
   std::vector<View> inputs_;
   std::vector<View> results_;
   Scratch scratch_;

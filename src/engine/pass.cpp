@@ -141,7 +141,7 @@ class Worker {
 
   void evaluate_block(const Rect& block, std::int64_t slice, std::int64_t row,
                       std::int64_t column) {
-    const std::span<const View> results = sampler_.run(block, slice);
+    const std::span<const View> results = sampler_.run(block, {slice});
     std::size_t next = 0;
     for (std::size_t i = 0; i < pass_.outputs.size(); ++i) {
       const PassOutput& output = pass_.outputs[i];

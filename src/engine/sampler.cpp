@@ -36,24 +36,24 @@ double Sampler::bytes_needed(const Tape& tape, int samples, int edge) {
          static_cast<double>(means * sizeof(float));
 }
 
-std::span<const View> Sampler::run(const Rect& block, std::int64_t slice) {
-  if (samples_ == 1) return interpreter_.run(block, slice);
+std::span<const View> Sampler::run(const Rect& block, Sheet sheet) {
+  if (samples_ == 1) return interpreter_.run(block, sheet);
   const int step = pixels_across(samples_, edge_);
   for (int left = 0; left < block.width; left += step) {
     average({block.x + left, block.y, std::min(step, block.width - left), block.height}, left,
-            slice);
+            sheet);
   }
   return views_;
 }
 
 // Each pixel's points are summed in reading order, wherever the blocks are cut.
-void Sampler::average(const Rect& part, int left, std::int64_t slice) {
+void Sampler::average(const Rect& part, int left, Sheet sheet) {
   const int rows = part.height * samples_;
   const int step = point_edge(samples_, edge_);
   for (int top = 0; top < rows; top += step) {
     const Rect area{part.x * samples_, part.y * samples_ + top, part.width * samples_,
                     std::min(step, rows - top)};
-    const std::span<const View> points = interpreter_.run(area, slice);
+    const std::span<const View> points = interpreter_.run(area, sheet);
     for (std::size_t c = 0; c < points.size(); ++c) {
       for (int row = top; row < top + area.height; ++row) {
         const float* point = points[c].row(row - top);

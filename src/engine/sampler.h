@@ -14,7 +14,7 @@ class Sampler {
           Simd simd);
 
   /// The views last until the next call.
-  std::span<const View> run(const Rect& block, std::int64_t slice);
+  std::span<const View> run(const Rect& block, Sheet sheet);
 
   /// Averaging shortens unit vectors: this restores the three results from `first` on.
   void restore_unit_length(std::size_t first, const Rect& block);
@@ -22,7 +22,7 @@ class Sampler {
   static double bytes_needed(const Tape& tape, int samples, int edge);
 
  private:
-  void average(const Rect& part, int left, std::int64_t slice);
+  void average(const Rect& part, int left, Sheet sheet);
 
   int samples_;
   int edge_;

@@ -30,13 +30,13 @@ void StageResults::start_pass(double points, const Schedule& schedule) {
   max_points_ = 0x1p27 + kCanvasesRead * points + schedule.stage_points;
 }
 
-PlaneReader StageResults::reader_of(const Stage& stage, const std::int64_t& slice) {
+PlaneReader StageResults::reader_of(const Stage& stage) {
   if (stage.kind != Stage::Kind::on_demand) {
     const Plane& plane = *whole_.at(&stage);
     const bool repeats = stage.kind == Stage::Kind::whole;
     const std::array periods = {repeats && stage.grid.x.wraps ? plane.width : 0,
                                 repeats && stage.grid.y.wraps ? plane.height : 0};
-    return [&plane, periods](int /*channel*/, const Rect& rect, MutableView out) {
+    return [&plane, periods](int /*channel*/, const Rect& rect, Sheet /*sheet*/, MutableView out) {
       read_plane(plane, periods, rect, out);
     };
   }
@@ -48,13 +48,13 @@ PlaneReader StageResults::reader_of(const Stage& stage, const std::int64_t& slic
     cache = std::make_unique<ChunkCache>(stage, max_points_ + kCanvasesRead * side * side, *this,
                                          *budget_, simd_);
   }
-  return [chunks = cache.get(), &slice](int channel, const Rect& rect, MutableView out) {
-    chunks->read(channel, rect, slice, out);
+  return [chunks = cache.get()](int channel, const Rect& rect, Sheet sheet, MutableView out) {
+    chunks->read(channel, rect, sheet, out);
   };
 }
 
-PlaneReader StageResults::reader_of(Value value, const Grid& grid, const std::int64_t& slice) {
-  return reader_of(shared_stage(value, grid), slice);
+PlaneReader StageResults::reader_of(Value value, const Grid& grid) {
+  return reader_of(shared_stage(value, grid));
 }
 
 }  // namespace texkiln

@@ -31,10 +31,10 @@ class StageResults {
   /// Forgets every chunk. The next pass covers this many points, which bounds what it may ask for.
   void start_pass(double points, const Schedule& schedule);
 
-  /// A reader follows `slice`, which must outlive it, and lasts until the next pass starts.
-  PlaneReader reader_of(const Stage& stage, const std::int64_t& slice);
+  /// A reader lasts until the next pass starts.
+  PlaneReader reader_of(const Stage& stage);
   /// For a step that is `shared`.
-  PlaneReader reader_of(Value value, const Grid& grid, const std::int64_t& slice);
+  PlaneReader reader_of(Value value, const Grid& grid);
 
  private:
   Simd simd_;

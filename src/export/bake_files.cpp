@@ -141,7 +141,7 @@ class FileBake {
       // Later slices and levels may well be flat.
       const std::size_t output = i - first_file;
       if (output < whole.outputs.size() && (!passes[0].slice || whole.slices == 1)) {
-        warn(flatness_warning(report_.files[i], baker));
+        warn(flatness_warning(report_.files[i], *plan_.outputs()[output].output, baker));
       }
     }
     if (!holds_all_) commit();

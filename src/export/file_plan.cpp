@@ -45,7 +45,8 @@ std::vector<const Graph::Output*> choose_outputs(const Graph& graph, const FileO
                                                  bool just_one) {
   std::vector<const Graph::Output*> chosen;
   chosen.reserve(graph.outputs.size());
-  for (const std::string& name : files.outputs) chosen.push_back(&find_output(graph, name));
+  for (const std::string& name : files.outputs)
+    std::ranges::copy(find_outputs(graph, name), std::back_inserter(chosen));
   if (!chosen.empty()) return chosen;
   if (just_one || graph.outputs.empty()) return {&find_output(graph, "")};
   for (const Graph::Output& output : graph.outputs) chosen.push_back(&output);

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bake/source.h"
 #include "nodes/image_notes.h"
 
 namespace texkiln {
@@ -72,15 +71,17 @@ std::optional<std::string> clipping_warning(const FileReport& file) {
       file.range ? "; widen its `range`, or use --range auto" : "");
 }
 
-std::optional<std::string> flatness_warning(const FileReport& file, const Baker& baker) {
+std::optional<std::string> flatness_warning(const FileReport& file, const Graph::Output& baked,
+                                            const Baker& baker) {
   // One tile of a world may well be all sea.
   if (file.min != file.max || pixels_of(file) == 1 || file.tile) return std::nullopt;
   // Lowered afresh, so that no node of another output gets the blame.
   Baker alone(baker.graph(), {}, baker.lowering().options());
-  const PassOutput output = alone.lower(find_output(baker.graph(), file.name));
+  const PassOutput output = alone.lower(baked);
   // Nor is a constant a slip where it fills a slot of a set, as `out metallic = 0` does.
   const auto is_constant = [](Value value) { return constant_of(value).has_value(); };
-  if (baker.graph().outputs.size() > 1 && !alone.lowering().faded_a_whole_fractal &&
+  if ((baker.graph().outputs.size() > 1 || baked.is_member) &&
+      !alone.lowering().faded_a_whole_fractal &&
       std::all_of(output.channels.begin(), output.channels.end(), is_constant)) {
     return std::nullopt;
   }

@@ -14,7 +14,8 @@ namespace texkiln {
 std::optional<std::string> clipping_warning(const FileReport& file);
 
 /// For an output that is the same at every pixel, with the likely cause.
-std::optional<std::string> flatness_warning(const FileReport& file, const Baker& baker);
+std::optional<std::string> flatness_warning(const FileReport& file, const Graph::Output& baked,
+                                            const Baker& baker);
 
 /// For the lattice, of those lowered so far, that had to shrink most to tile, if to half or less.
 std::optional<std::string> snapping_warning(const Baker& baker);

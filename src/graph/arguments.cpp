@@ -39,6 +39,15 @@ bool accepts(const Parameter& parameter, const Expr& given) {
     case Takes::number_or_list:
       return is_number(&given) ||
              (all(is_number) && (given.items.size() == 2 || given.items.size() == 3));
+    case Takes::number_or_range:
+      return given.kind == Expr::Kind::range ||
+             (is_number(&given) && (!is_real(given) || within(parameter, given.number)));
+    case Takes::material:
+      return given.kind == Expr::Kind::material;
+    case Takes::points:
+      return given.kind == Expr::Kind::list || given.kind == Expr::Kind::text;
+    case Takes::named:
+      return true;
     case Takes::rest:
       return all([](const Expr* item) { return item->type.has_value(); });
     case Takes::real:
@@ -68,6 +77,11 @@ bool is_real(const Expr& expr) {
   return expr.kind == Expr::Kind::number && std::isfinite(expr.number);
 }
 
+bool is_constant_range(const Expr& expr) {
+  return expr.kind == Expr::Kind::range && is_real(*expr.items[0]) && is_real(*expr.items[1]) &&
+         expr.items[0]->number < expr.items[1]->number;
+}
+
 void Arguments::validate() const {
   const Node& node = *call_.node;
   for (std::size_t i = 0; i < node.parameters.size(); ++i) {
@@ -79,13 +93,18 @@ void Arguments::validate() const {
       throw error(parameter.name,
                   fmt::format("`{}` has more than {} items, the limit", parameter.name, kMaxItems));
     }
-    if (accepts(parameter, *given)) continue;
+    const bool is_material = given->kind == Expr::Kind::material;
+    if (accepts(parameter, *given) ||
+        (is_material && node.compose && parameter.takes == Takes::pixels))
+      continue;
 
     const bool is_text = given->kind == Expr::Kind::text;
     std::string hint = is_text ? did_you_mean(given->text, parameter.choices) : "";
     if (is_text && parameter.choices.empty() && !given->type) {
       hint = "a colour is written \"#rrggbb\"";
     }
+    if (is_material && !given->items.empty())
+      hint = fmt::format("read one of its members, as in m.{}", given->material->members[0].name);
     const bool is_operator = node.name[0] < 'a' || node.name[0] > 'z';
     const std::string what = is_operator ? fmt::format("an operand of `{}`", node.name)
                                          : fmt::format("`{}` of `{}`", parameter.name, node.name);

@@ -49,9 +49,10 @@ class Arguments {
   [[nodiscard]] Error error(std::string_view name, std::string_view message,
                             std::string_view hint = {}) const;
 
- private:
+  /// Its place among the call's items.
   [[nodiscard]] std::size_t index(std::string_view name) const;
 
+ private:
   const Expr& call_;
   const Graph& graph_;
 };
@@ -61,5 +62,7 @@ inline Type type_of_source(const Arguments& arguments) { return arguments.type("
 
 /// Whether it is a finite number that is known before any pixel is.
 bool is_real(const Expr& expr);
+/// Whether it is a range of two such numbers, the lower first.
+bool is_constant_range(const Expr& expr);
 
 }  // namespace texkiln

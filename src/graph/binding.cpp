@@ -16,6 +16,7 @@ struct Slot {
   bool required = false;
   bool takes_rest = false;
   bool ends_pair = false;
+  bool takes_named = false;
 };
 
 std::vector<Slot> slots_of(const Callee& callee) {
@@ -26,7 +27,8 @@ std::vector<Slot> slots_of(const Callee& callee) {
     }
   } else {
     for (const Parameter& each : callee.node->parameters) {
-      slots.push_back({each.name, each.required(), each.takes == Takes::rest, each.ends_pair});
+      slots.push_back({each.name, each.required(), each.takes == Takes::rest, each.ends_pair,
+                       each.takes == Takes::named});
     }
   }
   return slots;
@@ -96,12 +98,24 @@ Binding bind_arguments(const Syntax& call, const Callee& callee) {
   }
 
   std::size_t next = 0;
+  std::vector<const Named*> named;
+  const bool takes_any_name = !slots.empty() && slots.back().takes_named;
   for (const Named& argument : call.arguments) {
     if (argument.name.empty()) {
       while (next < slots.size() && !bound[next].empty() && !slots[next].takes_rest) ++next;
-      if (next == slots.size()) throw too_many(call, callee, *argument.value);
+      if (next == slots.size() || (takes_any_name && next > 0))
+        throw too_many(call, callee, *argument.value);
       bound[next].push_back(argument.value);
       if (next + 1 < slots.size() && slots[next + 1].ends_pair) slots[next + 1].required = true;
+      continue;
+    }
+    if (takes_any_name &&
+        std::ranges::count(slots.begin() + 1, slots.end() - 1, argument.name, &Slot::name) == 0) {
+      if (std::ranges::count(named, argument.name, &Named::name) > 0) {
+        throw error_at(argument.name_span, fmt::format("`{}` is given twice", argument.name));
+      }
+      named.push_back(&argument);
+      bound.back().push_back(argument.value);
       continue;
     }
     std::vector<const Syntax*>& given = bound[find_slot(call, slots, argument)];
@@ -115,7 +129,8 @@ Binding bind_arguments(const Syntax& call, const Callee& callee) {
     if (bound[i].empty() && slots[i].required) throw missing(call, callee, slots[i]);
   }
   const bool could_have_fewer = next < slots.size() && !slots[next].required;
-  return {std::move(bound), could_have_fewer ? doubtful_comma(call, slots[next]) : std::nullopt};
+  return {std::move(bound), could_have_fewer ? doubtful_comma(call, slots[next]) : std::nullopt,
+          std::move(named)};
 }
 
 }  // namespace texkiln

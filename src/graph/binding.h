@@ -21,6 +21,7 @@ struct Binding {
   /// A comma that was taken to part two arguments, though the call would also make sense if it were
   /// a decimal one, as in "translate(a, 0,5)".
   std::optional<Span> doubtful_comma;
+  std::vector<const Named*> named;  ///< Those that went to a Takes::named parameter.
 };
 
 Binding bind_arguments(const Syntax& call, const Callee& callee);

@@ -35,6 +35,8 @@ struct Canvas {
   void set(std::string_view key, std::string_view value, Span span = {});
   static const std::vector<std::string>& keys();
 
+  friend bool operator==(const Canvas&, const Canvas&) = default;
+
   /// As the flags spell them.
   [[nodiscard]] std::string size_text() const;
   [[nodiscard]] std::string wrap_text() const;

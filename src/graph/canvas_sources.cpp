@@ -136,9 +136,11 @@ void CanvasSources::apply_own_keys(Canvas& canvas) const {
   for (const auto& [key, value] : overrides_.canvas) canvas.set(key, value);
 }
 
-Canvas CanvasSources::layered(const ImageFile* largest, std::optional<bool> vertex_grid) const {
+Canvas CanvasSources::layered(const ImageFile* largest, const CanvasSettings& inherited,
+                              std::optional<bool> vertex_grid) const {
   Canvas canvas;
   if (largest != nullptr) take_from_image(*largest, vertex_grid, canvas);
+  for (const auto& [key, value] : inherited) canvas.set(key, value);
   if (like_image_ != nullptr) take_from_image(*like_image_, vertex_grid, canvas);
   if (like_preset_) canvas = *like_preset_;
   canvas.size_is_default &= !like_preset_;
@@ -146,9 +148,11 @@ Canvas CanvasSources::layered(const ImageFile* largest, std::optional<bool> vert
   return canvas;
 }
 
-Canvas CanvasSources::resolve(const ImageFile* largest, std::vector<std::string>& notes) const {
+Canvas CanvasSources::resolve(const ImageFile* largest, const CanvasSettings& inherited,
+                              std::vector<std::string>& notes) const {
   // The ground that an image covers depends on the grid, which any source may choose.
-  Canvas canvas = layered(largest, layered(largest, std::nullopt).vertex_grid);
+  Canvas canvas =
+      layered(largest, inherited, layered(largest, inherited, std::nullopt).vertex_grid);
   const ImageFile* const sized_by = like_image_ != nullptr ? like_image_ : largest;
   if (like_preset_ || sized_by == nullptr) return canvas;
   try {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/suggest.h"
 #include "graph/arguments.h"
 
 namespace texkiln {
@@ -22,31 +23,30 @@ Error too_deep(Span span) {
 }  // namespace
 
 const Expr& Expander::expand_unfolded(const Syntax& syntax, const Module& module) {
-  const Node* node =
-      syntax.kind == Syntax::Kind::call ? names_.find_callee(module, syntax).node : nullptr;
+  const Node* node = syntax.kind == Syntax::Kind::call && !syntax.text.starts_with('.')
+                         ? names_.find_callee(module, syntax).node
+                         : nullptr;
   return node != nullptr ? call_node(*node, syntax, {module}, false) : visit(syntax, {module});
 }
 
 const Expr& Expander::visit(const Syntax& syntax, const Frame& frame) {
-  if (++visits_ > kMaxVisits) {
-    throw error_at(syntax.span, fmt::format("with its functions written out, the preset has more "
-                                            "than {} terms, the limit",
-                                            kMaxVisits));
-  }
+  count_visit(syntax.span);
   if (syntax.kind == Syntax::Kind::number || syntax.kind == Syntax::Kind::text) {
     const Expr*& literal = literals_[&syntax];
     if (literal == nullptr) {
       literal = syntax.kind == Syntax::Kind::text
-                    ? &make_text(syntax.text, syntax.span)
+                    ? &text(syntax.text, syntax.span)
                     : &make_number(syntax.number, syntax.span, syntax.whole);
     }
     return *literal;
   }
   if (syntax.kind == Syntax::Kind::name) return visit_name(syntax, frame);
 
-  if (++depth_ > kMaxGraphDepth) throw too_deep(syntax.span);
+  if (++expansion_.depth > kMaxGraphDepth) throw too_deep(syntax.span);
   const Expr* result = nullptr;
-  if (syntax.kind == Syntax::Kind::call) {
+  if (syntax.kind == Syntax::Kind::call && syntax.text.starts_with('.')) {
+    result = &read_member(syntax, frame);
+  } else if (syntax.kind == Syntax::Kind::call) {
     const Callee callee = names_.find_callee(frame.module, syntax);
     result = callee.function != nullptr ? &call_function(*callee.function, syntax, frame)
                                         : &call_node(*callee.node, syntax, frame);
@@ -56,7 +56,7 @@ const Expr& Expander::visit(const Syntax& syntax, const Frame& frame) {
     for (const Named& item : syntax.arguments) items.push_back(item.value);
     result = &visit_items(syntax, items, frame);
   }
-  --depth_;
+  --expansion_.depth;
   return *result;
 }
 
@@ -67,7 +67,7 @@ const Expr& Expander::visit_name(const Syntax& name, const Frame& frame) {
   if (const Definition* definition = names_.find_value(frame.module, name.text)) {
     return value_of(*definition);
   }
-  return call_node(*registry_.find(name.text), name, frame);
+  return call_node(*expansion_.registry.find(name.text), name, frame);
 }
 
 const Expr& Expander::visit_items(const Syntax& syntax, std::span<const Syntax* const> items,
@@ -108,33 +108,106 @@ const Expr& Expander::call_function(const Definition& function, const Syntax& ca
   return *result;
 }
 
+void Expander::count_visit(Span span) {
+  if (++expansion_.visits > kMaxVisits) {
+    throw error_at(span, fmt::format("with its functions written out, the preset has more "
+                                     "than {} terms, the limit",
+                                     kMaxVisits));
+  }
+}
+
+const Expr& Expander::read_member(const Syntax& access, const Frame& frame) {
+  const Expr& owner = visit(*access.arguments[0].value, frame);
+  const std::string name = access.text.substr(1);
+  if (owner.kind != Expr::Kind::material) {
+    const Node* channel = expansion_.registry.find(access.text);
+    if (channel == nullptr) {
+      throw error_at(access.name_span,
+                     fmt::format("there is no member `{}` in {}", access.text, describe(owner)),
+                     "the members are .r, .g, .b and .a");
+    }
+    return complete_call({.kind = Expr::Kind::call,
+                          .span = access.span,
+                          .node = channel,
+                          .items = {&owner},
+                          .item_spans = {access.arguments[0].value->span}},
+                         true);
+  }
+  std::vector<std::string> known;
+  for (const Member& member : owner.material->members) {
+    if (member.name == name) return *member.value;
+    known.push_back(member.name);
+  }
+  const std::string listed = suggest_or_list(name, known);
+  for (const Member& other : owner.material->others) {
+    if (other.name == name) return *other.value;
+    known.push_back(other.name);
+  }
+  const std::string near = did_you_mean(name, known);
+  throw error_at(access.name_span, fmt::format("this material has no member `{}`", name),
+                 near.empty() ? listed : near);
+}
+
 const Expr& Expander::call_node(const Node& node, const Syntax& call, const Frame& frame,
                                 bool fold) {
   Expr expr{.kind = Expr::Kind::call, .span = call.span, .node = &node};
   if (call.subject != nullptr) expr.span = join(call.name_span, call.span);
-  expr.has_call = true;
-  expr.has_raster = node.is_raster;
   const Binding binding = bind_arguments(call, {nullptr, &node});
   for (const std::vector<const Syntax*>& given : binding.arguments) {
-    const Parameter& parameter = node.parameters[expr.items.size()];
+    const Takes takes = node.parameters[expr.items.size()].takes;
     const Expr* argument = nullptr;
     if (!given.empty()) {
-      argument = parameter.takes == Takes::rest ? &visit_items(call, given, frame)
-                                                : &visit(*given[0], frame);
-    } else if (parameter.default_number) {
-      argument = &make_number(*parameter.default_number, expr.span);
-    } else if (!parameter.choices.empty()) {
-      argument = &make_text(parameter.choices.front(), expr.span);
+      argument = takes == Takes::rest || takes == Takes::named ? &visit_items(call, given, frame)
+                                                               : &visit(*given[0], frame);
     }
-    if (argument != nullptr && argument->kind == Expr::Kind::list) {
-      visits_ += static_cast<int>(argument->items.size() / kItemsPerVisit);
+    if (argument != nullptr && takes == Takes::named) {
+      Expr list = *argument;
+      Material names;
+      for (std::size_t i = 0; i < given.size(); ++i) {
+        names.members.push_back({binding.named[i]->name, list.items[i]});
+        list.item_spans[i] = binding.named[i]->name_span;
+      }
+      list.material = std::make_shared<const Material>(std::move(names));
+      argument = &keep(std::move(list));
     }
     expr.items.push_back(argument);
     expr.item_spans.push_back(given.empty() ? expr.span : given[0]->span);
   }
+  return complete_call(std::move(expr), fold);
+}
 
-  const Arguments arguments(expr, graph_);
+const Expr& Expander::call(const Node& node, std::vector<const Expr*> arguments, Span span) {
+  count_visit(span);
+  arguments.resize(node.parameters.size());
+  return complete_call({.kind = Expr::Kind::call,
+                        .span = span,
+                        .node = &node,
+                        .items = std::move(arguments),
+                        .item_spans = std::vector(node.parameters.size(), span)},
+                       true);
+}
+
+const Expr& Expander::complete_call(Expr expr, bool fold) {
+  const Node& node = *expr.node;
+  expr.has_call = true;
+  expr.has_raster = node.is_raster;
+  bool has_material = false;
+  for (std::size_t i = 0; i < expr.items.size(); ++i) {
+    const Parameter& parameter = node.parameters[i];
+    const Expr*& argument = expr.items[i];
+    if (argument == nullptr && parameter.default_number)
+      argument = &make_number(*parameter.default_number, expr.span);
+    if (argument == nullptr && !parameter.choices.empty())
+      argument = &text(parameter.choices.front(), expr.span);
+    if (argument == nullptr) continue;
+    if (argument->kind == Expr::Kind::list)
+      expansion_.visits += static_cast<int>(argument->items.size() / kItemsPerVisit);
+    has_material |= argument->kind == Expr::Kind::material;
+  }
+
+  const Arguments arguments(expr, expansion_.graph);
   arguments.validate();
+  if (node.compose && (has_material || !node.lower)) return node.compose(arguments, *this);
   expr.type = node.type ? node.type(arguments) : kNumber;
   const auto varies = [](const Expr* item) { return item != nullptr && item->has_call; };
   if (fold && node.fold && expr.type == kNumber &&
@@ -147,13 +220,27 @@ const Expr& Expander::call_node(const Node& node, const Syntax& call, const Fram
   return keep(std::move(expr));
 }
 
+const Expr& Expander::material(Material material, Span span) {
+  Expr expr{.kind = Expr::Kind::material, .span = span, .has_call = true};
+  for (const Member& member : material.members) expr.items.push_back(member.value);
+  expr.item_spans.assign(expr.items.size(), span);
+  expr.material = std::make_shared<const Material>(std::move(material));
+  return keep(std::move(expr));
+}
+
+const Expr& Expander::with_items(const Expr& list, std::vector<const Expr*> items) {
+  Expr changed = list;
+  changed.items = std::move(items);
+  return keep(std::move(changed));
+}
+
 const Expr& Expander::make_number(double number, Span span, std::optional<std::uint64_t> whole) {
   return keep({.span = span, .type = kNumber, .number = number, .whole = whole});
 }
 
-const Expr& Expander::make_text(const std::string& text, Span span) {
-  Expr expr{.kind = Expr::Kind::text, .span = span, .text = text};
-  if (const std::size_t channels = parse_color(text).size(); channels > 0) {
+const Expr& Expander::text(const std::string& value, Span span) {
+  Expr expr{.kind = Expr::Kind::text, .span = span, .text = value};
+  if (const std::size_t channels = parse_color(value).size(); channels > 0) {
     expr.type = Type{PixelType::color, static_cast<int>(channels)};
   }
   return keep(std::move(expr));
@@ -167,7 +254,7 @@ const Expr& Expander::keep(Expr expr) {
     expr.has_raster |= item->has_raster;
   }
   if (expr.depth > kMaxGraphDepth) throw too_deep(expr.span);
-  return graph_.expressions.emplace_back(std::move(expr));
+  return expansion_.graph.expressions.emplace_back(std::move(expr));
 }
 
 }  // namespace texkiln

@@ -6,15 +6,28 @@
 #include <unordered_map>
 #include <vector>
 
+#include "graph/composer.h"
 #include "graph/graph.h"
 #include "graph/names.h"
 
 namespace texkiln {
 
-class Expander {
+/// What the expanders of a preset and of all the presets that it calls share.
+struct Expansion {
+  const Registry& registry;
+  const Overrides& overrides;
+  Graph& graph;
+  int visits = 0;
+  int depth = 0;
+  std::vector<const Module*> calling;  ///< The presets that are being expanded, outermost first.
+  /// Each distinct chain of calls, without the root, and where its last preset was named.
+  std::vector<std::pair<std::vector<const Module*>, Span>> called;
+  std::map<const Module*, Names> names;  ///< Of the presets that were called.
+};
+
+class Expander final : public Composer {
  public:
-  Expander(const Names& names, const Registry& registry, Graph& graph)
-      : names_(names), registry_(registry), graph_(graph) {}
+  Expander(const Names& names, Expansion& expansion) : names_(names), expansion_(expansion) {}
 
   /// Every name in `syntax` must have been defined.
   const Expr& expand(const Syntax& syntax, const Module& module) { return visit(syntax, {module}); }
@@ -26,7 +39,19 @@ class Expander {
     return *values_.at(&definition);
   }
 
-  const Expr& make_text(const std::string& text, Span span);
+  using Composer::call;
+  const Expr& call(const Node& node, std::vector<const Expr*> arguments, Span span) override;
+  [[nodiscard]] const Node& node(std::string_view name) const override {
+    return *expansion_.registry.find(name);
+  }
+  const Expr& number(double value, Span span) override { return make_number(value, span); }
+  const Expr& text(const std::string& value, Span span) override;
+  const Expr& material(Material material, Span span) override;
+  const Expr& with_items(const Expr& list, std::vector<const Expr*> items) override;
+  /// In called_preset.cpp.
+  Material instantiate(const Expr& name, const std::vector<Member>& params,
+                       const std::vector<Span>& spans,
+                       const std::function<const Expr&(const Expr&)>& enter) override;
 
  private:
   /// Where an expression stands: its file, and the arguments of the function that it is in.
@@ -42,18 +67,19 @@ class Expander {
                           const Frame& frame);
   const Expr& call_function(const Definition& function, const Syntax& call, const Frame& frame);
   const Expr& call_node(const Node& node, const Syntax& call, const Frame& frame, bool fold = true);
+  const Expr& read_member(const Syntax& access, const Frame& frame);
+  /// Takes a call with the arguments that were given, and null for the others.
+  const Expr& complete_call(Expr expr, bool fold);
+  void count_visit(Span span);
   const Expr& make_number(double number, Span span, std::optional<std::uint64_t> whole = {});
   const Expr& keep(Expr expr);
 
   const Names& names_;
-  const Registry& registry_;
-  Graph& graph_;
+  Expansion& expansion_;
   std::unordered_map<const Definition*, const Expr*> values_;
   /// Made once each, however often their function is called.
   std::unordered_map<const Syntax*, const Expr*> literals_;
   std::map<std::pair<const Definition*, std::vector<const Expr*>>, const Expr*> calls_;
-  int visits_ = 0;
-  int depth_ = 0;
 };
 
 }  // namespace texkiln

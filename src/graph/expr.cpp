@@ -16,6 +16,7 @@ std::string_view name_of(PixelType type) {
 std::string describe(const Expr& expr) {
   if (expr.kind == Expr::Kind::list) return "a list";
   if (expr.kind == Expr::Kind::range) return "a range";
+  if (expr.kind == Expr::Kind::material) return "a material";
   if (!expr.type) return "a string";
   switch (expr.type->pixel) {
     case PixelType::number:

@@ -3,11 +3,13 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/span.h"
+#include "graph/material.h"
 #include "texkiln/image.h"
 
 namespace texkiln {
@@ -30,7 +32,7 @@ inline constexpr Type kNormal{PixelType::normal, 3};
 std::string_view name_of(PixelType type);
 
 struct Expr {
-  enum class Kind { number, text, list, range, call };
+  enum class Kind { number, text, list, range, call, material };
   Kind kind = Kind::number;
   Span span;
   std::optional<Type> type;  ///< Of its pixels; lists, ranges and most strings have none.
@@ -43,6 +45,10 @@ struct Expr {
   /// Items, ends, or one argument for each parameter of the node, null where there is none.
   std::vector<const Expr*> items;
   std::vector<Span> item_spans;  ///< Where each was given, which a name may be far from.
+
+  /// For a material, whose `items` are its members. For the list of a Takes::named parameter, the
+  /// names of its items.
+  std::shared_ptr<const Material> material;
 
   int depth = 1;
   bool has_call = false;    ///< If not, it is a constant.

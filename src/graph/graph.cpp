@@ -6,24 +6,18 @@
 #include "base/make_error.h"
 #include "base/suggest.h"
 #include "graph/arguments.h"
+#include "graph/called_canvas.h"
 #include "graph/canvas_sources.h"
 #include "graph/decimal_comma.h"
 #include "graph/expander.h"
 #include "graph/image_retries.h"
+#include "graph/interface.h"
 #include "graph/used_canvas.h"
 
 namespace texkiln {
 namespace {
 
 constexpr std::size_t kMostWarnings = 10;
-
-/// Whether it can be worked out before any definition is.
-bool is_literal(const Syntax& syntax) {
-  if (syntax.kind == Syntax::Kind::name) return false;
-  if (syntax.kind == Syntax::Kind::call && syntax.text != "-a") return false;
-  return std::all_of(syntax.arguments.begin(), syntax.arguments.end(),
-                     [](const Named& each) { return is_literal(*each.value); });
-}
 
 class Builder {
  public:
@@ -32,21 +26,27 @@ class Builder {
         registry_(registry),
         overrides_(overrides),
         names_(root, registry),
-        expander_(names_, registry, graph_) {}
+        expansion_{registry, overrides, graph_, 0, 0, {&root}},
+        expander_(names_, expansion_) {}
 
-  Graph build(ImageFiles& images, const CanvasSources& canvas, const ImageFile* largest) && {
+  /// `inherited` has the canvas keys that called presets settle. It is updated from those that this
+  /// build called.
+  Graph build(ImageFiles& images, const CanvasSources& canvas, const ImageFile* largest,
+              CanvasSettings& inherited) && {
     graph_.images = &images;
-    graph_.canvas = canvas.resolve(largest, graph_.notes);
+    graph_.canvas = canvas.resolve(largest, inherited, graph_.notes);
     check_override_names();
     warn_of_commas(names_);
     try {
       add_statements();
     } catch (const Error& error) {
+      inherited = called_canvas(expansion_);
       // A comma that was misread may be the cause.
       std::string message = error.what();
       for (const std::string& warning : graph_.warnings) message += "\n" + warning;
       throw Error(error.kind(), message);
     }
+    inherited = called_canvas(expansion_);
     warn_of_unread_values();
     for (const Module* used : std::span(names_.modules()).subspan(1)) {
       std::optional<std::string> note = used_canvas_note(graph_, root_, *used, overrides_);
@@ -100,7 +100,29 @@ class Builder {
       }
       for (const Assertion& assertion : module->assertions) add_assertion(*module, assertion);
     }
-    add_outputs();
+    graph_.outputs = outputs_of(root_, names_, expander_);
+    warn_of_unbaked_outputs();
+    offer_named_values();
+  }
+
+  void warn_of_unbaked_outputs() {
+    if (root_.definitions.empty() || !root_.definitions.back().name.empty()) return;
+    const auto named = std::ranges::find_if(root_.definitions, &Definition::is_output);
+    if (named == root_.definitions.end()) return;
+    warn(root_.definitions.back().name_span,
+         fmt::format("this bare expression is the only output, so `{}` is not baked", named->name));
+  }
+
+  void offer_named_values() {
+    for (Graph::NamedValue& named : graph_.values) {
+      const Definition* definition = names_.find_value(root_, named.name);
+      if (definition == nullptr || &expander_.value_of(*definition) != named.value) continue;
+      try {
+        named.as_outputs = as_outputs(*definition, names_, expander_);
+      } catch (const Error&) {
+        continue;  // A used file's output with a faulty range is no fault until it is baked.
+      }
+    }
   }
 
   [[nodiscard]] bool is_settable(const Definition& definition) const {
@@ -136,7 +158,7 @@ class Builder {
     // Where it can, a param's own limit speaks before that of a node that reads it.
     if (definition.kind == Definition::Kind::param && definition.range != nullptr &&
         is_literal(*definition.range)) {
-      check_allowed(definition);
+      check_allowed(definition, expander_, definition.range->span);
     }
     if (definition.defines_name()) {
       graph_.values.push_back({definition.name, value, definition.name_span});
@@ -160,12 +182,12 @@ class Builder {
       if (text.size() >= 2 && text.front() == '"' && text.back() == '"') {
         text = text.substr(1, text.size() - 2);
       }
-      value = &expander_.make_text(text, {});
+      value = &expander_.text(text, {});
     } else {
       const Module& setting = overrides_.parse(name, text);
       const Names names(setting, registry_);  // It sees the built-in names alone.
       warn_of_commas(names);
-      value = &Expander(names, registry_, graph_).expand(*setting.definitions[0].body, setting);
+      value = &Expander(names, expansion_).expand(*setting.definitions[0].body, setting);
     }
     if (value->kind != original.kind || value->has_call || (original.type && !value->type) ||
         (value->kind == Expr::Kind::number && !is_real(*value))) {
@@ -174,33 +196,10 @@ class Builder {
     return *value;
   }
 
-  /// Returns what follows the param's `in`.
-  const Expr* check_allowed(const Definition& definition) {
-    const Expr& value = expander_.value_of(definition);
-    const Expr* allowed = &expander_.expand(*definition.range, *definition.module);
-    const bool is_range = allowed->kind == Expr::Kind::range && value.kind == Expr::Kind::number;
-    const bool is_choice = allowed->kind == Expr::Kind::list &&
-                           (value.kind == Expr::Kind::number || value.kind == Expr::Kind::text);
-    if (allowed->has_call || (!is_range && !is_choice)) {
-      throw error_at(definition.range->span,
-                     "`in` takes a constant range for a number, or a list of choices for a "
-                     "number or a string");
-    }
-    const auto is_value = [&](const Expr* item) {
-      return item->kind == value.kind && item->number == value.number && item->text == value.text;
-    };
-    if (is_range ? !(allowed->items[0]->number <= value.number &&
-                     value.number <= allowed->items[1]->number)
-                 : std::none_of(allowed->items.begin(), allowed->items.end(), is_value)) {
-      throw error_at(definition.range->span,
-                     fmt::format("param `{}` is {}, which is not in {}", definition.name,
-                                 spell(value), spell(*allowed)));
-    }
-    return allowed;
-  }
-
   void add_param(const Definition& definition) {
-    const Expr* allowed = definition.range != nullptr ? check_allowed(definition) : nullptr;
+    const Expr* allowed = definition.range != nullptr
+                              ? check_allowed(definition, expander_, definition.range->span)
+                              : nullptr;
     if (is_settable(definition)) {
       graph_.params.push_back(
           {definition.name, definition.description, &expander_.value_of(definition), allowed});
@@ -216,69 +215,12 @@ class Builder {
     graph_.assertions.push_back({&condition, assertion.condition->span, assertion.message});
   }
 
-  void add_outputs() {
-    if (!root_.definitions.empty() && root_.definitions.back().name.empty()) {
-      const Definition& bare = root_.definitions.back();
-      const auto named = std::find_if(root_.definitions.begin(), root_.definitions.end(),
-                                      [](const Definition& each) { return each.is_output(); });
-      if (named != root_.definitions.end()) {
-        warn(bare.name_span,
-             fmt::format("this bare expression is the only output, so `{}` is not baked",
-                         named->name));
-      }
-      return add_output(bare);
-    }
-    std::set<std::string_view> seen;
-    for (const Definition& definition : root_.definitions) {
-      if (!definition.is_output()) continue;
-      if (!seen.insert(definition.name).second) {
-        throw error_at(definition.name_span,
-                       fmt::format("`{}` is an output already", definition.name));
-      }
-      add_output(definition);
-    }
-  }
-
-  /// `out NAME` keeps the range of the output that it passes on, unless it has its own.
-  [[nodiscard]] const Definition& owner_of_range(const Definition& output) const {
-    if (output.kind != Definition::Kind::exported || output.range != nullptr) return output;
-    const Definition* origin = names_.find_value(root_, output.name);
-    return origin != nullptr && origin->is_output() ? *origin : output;
-  }
-
-  void add_output(const Definition& definition) {
-    const Expr& value = expander_.value_of(definition);
-    const Span span = definition.body->span;
-    if (!value.type) {
-      throw error_at(span, "an output must be a number, colour, normal or packed data, not " +
-                               describe(value));
-    }
-    const PixelType type = value.type->pixel;
-    std::string name = definition.name;
-    if (name.empty()) name = role::of_type(type).name;
-    Graph::Output output{name, &value, span, role::kHeight.is_played_by(name, type) ? -1. : 0};
-
-    if (const Definition& owner = owner_of_range(definition); owner.range != nullptr) {
-      const Expr& range = expander_.expand(*owner.range, *owner.module);
-      if (type == PixelType::color || type == PixelType::normal) {
-        throw error_at(owner.range->span, "only numbers and packed data have a range");
-      }
-      if (range.kind != Expr::Kind::range || !is_real(*range.items[0]) ||
-          !is_real(*range.items[1]) || range.items[0]->number >= range.items[1]->number) {
-        throw error_at(owner.range->span, "`range` must be two constants, the lower first",
-                       "as in 0..100");
-      }
-      output.low = range.items[0]->number;
-      output.high = range.items[1]->number;
-    }
-    graph_.outputs.push_back(std::move(output));
-  }
-
   const Module& root_;
   const Registry& registry_;
   const Overrides& overrides_;
   Graph graph_;
   Names names_;
+  Expansion expansion_;
   Expander expander_;
 };
 
@@ -288,7 +230,16 @@ Graph build_graph(const Module& root, const Registry& registry, const Overrides&
                   ImageFiles& images) {
   const CanvasSources canvas(root, registry, overrides, images);
   return build_with_images(images, [&](const ImageFile* largest) {
-    return Builder(root, registry, overrides).build(images, canvas, largest);
+    // Which presets are called is known only from building the graph, and that needs a canvas. So
+    // if they settle any of its keys, the graph is built again.
+    CanvasSettings inherited;
+    try {
+      Graph graph = Builder(root, registry, overrides).build(images, canvas, largest, inherited);
+      if (inherited.empty()) return graph;
+    } catch (const Error&) {
+      if (inherited.empty()) throw;
+    }
+    return Builder(root, registry, overrides).build(images, canvas, largest, inherited);
   });
 }
 

@@ -23,6 +23,8 @@ struct Graph {
     /// What integer formats span: the declared range, or the default for the name and type.
     double low = 0;
     double high = 1;
+    bool has_range = false;  ///< It was declared.
+    bool is_member = false;  ///< Of a material.
 
     [[nodiscard]] bool plays(const Role& role) const {
       return role.is_played_by(name, value->type->pixel);
@@ -38,6 +40,8 @@ struct Graph {
     std::string name;
     const Expr* value = nullptr;
     Span span;
+    /// For `--out`: the value, or the members of a material. None if a name hides it.
+    std::vector<Output> as_outputs;
   };
   struct Check {
     const Expr* condition = nullptr;
@@ -65,6 +69,8 @@ struct Overrides {
   /// The preset that `like` names at a place, or null if that is not one.
   std::function<const Module*(const std::string& name, Span named_at)> find_preset;
   int likes_followed = 0;  ///< To reach this preset.
+  /// Reads a preset that is called by name.
+  std::function<const Module&(const std::string& name, Span named_at)> load;
 };
 
 /// The graph points into `root`, the files that it uses, `registry` and `images`.

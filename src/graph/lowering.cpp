@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "ir/arithmetic.h"
+
 namespace texkiln {
 namespace {
 
@@ -36,7 +38,8 @@ double Context::stretch(int dims) const {
   for (int along = 0; along < 2; ++along) {
     double squares = 0;
     for (int a = 0; a < dims; ++a) {
-      squares += position[a].map.slope[along] * position[a].map.slope[along];
+      const double slope = position[a].map.slope[along] + position[a].nominal_slope[along];
+      squares += slope * slope;
     }
     most = std::max(most, std::sqrt(squares));
   }
@@ -71,6 +74,26 @@ Context Lowering::context_of(const Grid& canvas, int samples, std::uint64_t seed
           .band_limit = options_.points ? 0 : canvas.x.pitch(),
           .canvas = keep(canvas),
           .samples = samples};
+}
+
+Context Lowering::whole_context(const Context& like, const Grid& canvas, int samples) {
+  Context whole = context_of(canvas, samples, like.seed);
+  whole.kept_seed = like.kept_seed;
+  whole.caller = like.caller;
+  whole.tile = like.tile;
+  return whole;
+}
+
+Value Site::pixel() const {
+  const Value width = constant(context.band_limit * context.stretch(3));
+  return context.pixel_factor ? context.pixel_factor * width : width;
+}
+
+const Caller* Lowering::keep(const Caller& caller) {
+  const Digest key = digest_of(reinterpret_cast<std::uintptr_t>(caller.call), caller.seed,
+                               caller.kept_seed.has_value(), caller.kept_seed.value_or(0),
+                               caller.in_instance, reinterpret_cast<std::uintptr_t>(caller.outer));
+  return &callers_.try_emplace(key, caller).first->second;
 }
 
 const Grid* Lowering::keep(const Grid& grid) {
@@ -110,6 +133,16 @@ const Lowering::Lowered& Lowering::visit(const Expr& expr, const Context& contex
                          reinterpret_cast<std::uintptr_t>(context.canvas), context.samples,
                          context.wraps, context.finer_octave);
   for (const Linear& axis : context.position) key.add(digest_of(axis));
+  if (context.kept_seed)
+    key.add(*context.kept_seed, reinterpret_cast<std::uintptr_t>(context.caller));
+  for (const Linear& axis : context.position) {
+    if (axis.nominal_slope != std::array<double, 2>{})
+      key.add(axis.nominal_slope[0], axis.nominal_slope[1]);
+  }
+  if (context.instance || context.pixel_factor || context.tile.half_width != 0) {
+    key.add(context.instance.id, context.pixel_factor.id, context.tile.half_width,
+            context.tile.half_height, context.tile.hexagonal);
+  }
   if (const auto found = memo_.find(key); found != memo_.end()) return found->second;
 
   const Span outer = std::exchange(first_culprit_, {});

@@ -13,6 +13,22 @@
 
 namespace texkiln {
 
+/// The outline of a tile of a `layout`, about its centre.
+struct TileShape {
+  double half_width = 0;  ///< 0 outside any layout.
+  double half_height = 0;
+  bool hexagonal = false;  ///< Then `half_height` is the distance between rows.
+};
+
+/// The seeds that were in force where a preset was called, which its arguments go back to.
+struct Caller {
+  const Expr* call = nullptr;
+  std::uint64_t seed = 0;
+  std::optional<std::uint64_t> kept_seed;
+  bool in_instance = false;
+  const Caller* outer = nullptr;
+};
+
 struct Context {
   std::array<Linear, 4> position;
   std::uint64_t seed = 0;
@@ -25,6 +41,14 @@ struct Context {
   bool wraps = true;  ///< Whether lattices are fitted to the canvas's periods.
   bool finer_octave = false;
   Span turned_by;  ///< The transform to blame if a lattice lies askew to a wrapped axis.
+
+  /// What `keep_seed` goes back to: the seed of the called preset or the instance, if in one.
+  std::optional<std::uint64_t> kept_seed;
+  const Caller* caller = nullptr;
+  /// In a `scatter` or `layout`, a hash that differs by instance and goes with `seed`.
+  Value instance;
+  Value pixel_factor;  ///< If there is one, a pixel is this many times as wide as `stretch` says.
+  TileShape tile;
 
   /// How far the first `dims` coordinates move, at most, for one world unit across the canvas.
   [[nodiscard]] double stretch(int dims) const;
@@ -72,10 +96,14 @@ class Lowering {
   [[nodiscard]] const Canvas& canvas() const { return graph_.canvas; }
   [[nodiscard]] const LoweringOptions& options() const { return options_; }
   [[nodiscard]] const Context& root() const { return root_; }
-  /// For the pixels of a whole canvas, untransformed.
+  /// For the pixels of a whole canvas, untransformed, with the seeds of `like`. Every instance
+  /// shares it.
+  Context whole_context(const Context& like, const Grid& canvas, int samples);
+  /// The same for a seed alone.
   Context context_of(const Grid& canvas, int samples, std::uint64_t seed);
   /// Returns a copy that lives as long as this does, for a context to point at.
   const Grid* keep(const Grid& grid);
+  const Caller* keep(const Caller& caller);
 
   std::vector<LatticeNote> lattices;
   /// Differences between neighbouring pixels, which need finer floats than the pixels themselves.
@@ -99,6 +127,7 @@ class Lowering {
   const Graph& graph_;
   LoweringOptions options_;
   std::unordered_map<Digest, Grid, Digest::Hasher> grids_;
+  std::unordered_map<Digest, Caller, Digest::Hasher> callers_;
   Context root_;
   std::unordered_map<Digest, Lowered, Digest::Hasher> memo_;
   std::size_t reads_ = 0;
@@ -125,6 +154,9 @@ class Site : public Arguments {
   [[nodiscard]] Channels channels(std::string_view name) const { return channels(name, context); }
   [[nodiscard]] Value value(const Expr& number) const { return lowering.lower(number, context)[0]; }
   [[nodiscard]] Value value(std::string_view name) const { return value(expr(name)); }
+
+  /// The width of a pixel in world units, as transforms leave it.
+  [[nodiscard]] Value pixel() const;
 
   Lowering& lowering;
   const Context& context;

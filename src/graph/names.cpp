@@ -21,7 +21,7 @@ const std::map<std::string_view, std::string_view> kOtherNames = {
     {"pow", "a ^ b"},         {"mod", "a % b"},        {"fmod", "a % b"},
     {"lerp", "mix(a, b, t)"}, {"frac", "fract(x)"},    {"saturate", "clamp(x)"},
     {"atan", "atan2(x, 1)"},  {"voronoi", "worley()"}, {"cellular", "worley()"},
-    {"noise", "perlin()"},    {"random", "white()"}};
+    {"noise", "perlin()"}};
 
 std::string export_hint(const Definition& output) {
   return fmt::format("`out {}` with no `=` makes that value an output", output.name);
@@ -69,6 +69,14 @@ void Names::define(Table& table, const Definition& definition, Span blame) {
   const auto [entry, added] = table.emplace(definition.name, &definition);
   const Definition& earlier = *entry->second;
   if (added || &earlier == &definition) return;
+  // A library gives way to a built-in preset too, so that one can be used beside it.
+  const SourceFile& old_file = earlier.module->source;
+  const SourceFile& new_file = definition.module->source;
+  if (old_file.built_in && new_file.built_in && old_file.is_library != new_file.is_library &&
+      !is_own) {
+    if (old_file.is_library) entry->second = &definition;
+    return;
+  }
   const bool was_built_in = earlier.module->source.built_in;
   if (earlier.module != definition.module &&
       (was_built_in != definition.module->source.built_in || (was_built_in && is_own))) {
@@ -145,7 +153,8 @@ void Names::check(const Syntax& syntax, const Module& module, std::span<const Na
       doubtful_commas_.push_back(*comma);
   }
   if (syntax.subject != nullptr) check(*syntax.subject, module, locals, depth);
-  if (syntax.kind == Syntax::Kind::call) {
+  // Which members there are is known only once the value is.
+  if (syntax.kind == Syntax::Kind::call && !syntax.text.starts_with('.')) {
     const Callee callee = find_callee(module, syntax);
     if (callee.function == nullptr && callee.node == nullptr) throw unknown(syntax, module, {});
     if (const std::optional<Span> comma = bind_arguments(syntax, callee).doubtful_comma) {
@@ -159,10 +168,6 @@ void Names::check(const Syntax& syntax, const Module& module, std::span<const Na
 Error Names::unknown(const Syntax& syntax, const Module& module,
                      std::span<const Named> locals) const {
   const std::string& name = syntax.text;
-  if (name[0] == '.') {
-    return error_at(syntax.name_span, fmt::format("there is no member `{}`", name),
-                    "the members are .r, .g, .b and .a");
-  }
   const bool called = syntax.kind == Syntax::Kind::call;
   const Scope& scope = scopes_.at(&module);
   std::vector<std::string> known;

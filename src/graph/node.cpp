@@ -63,6 +63,14 @@ std::string Parameter::expectation() const {
       return "a list";
     case Takes::number_or_list:
       return "a number, or a list of 2 or 3";
+    case Takes::number_or_range:
+      return "a number, or a range to draw from";
+    case Takes::material:
+      return "a material";
+    case Takes::points:
+      return "a list of [x, y], SVG path data, or the name of a .csv file";
+    case Takes::named:
+      return "NAME=VALUE, any number of times";
     case Takes::real:
       return "a constant" + limits;
     case Takes::whole:
@@ -108,8 +116,10 @@ std::string Node::signature() const {
   for (const Parameter& each : parameters) {
     const std::string fallback = each.default_spelling();
     text += fmt::format("{}{}{}{}", text.empty() ? "" : ", ",
-                        each.takes == Takes::rest ? "..." : each.name, fallback.empty() ? "" : "=",
-                        fallback);
+                        each.takes == Takes::rest    ? "..."
+                        : each.takes == Takes::named ? "NAME=VALUE..."
+                                                     : each.name,
+                        fallback.empty() ? "" : "=", fallback);
   }
   return fmt::format("{}({})", name, text);
 }

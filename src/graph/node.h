@@ -16,6 +16,7 @@
 namespace texkiln {
 
 class Arguments;
+class Composer;
 class Site;
 
 /// One value for each channel of a type.
@@ -29,7 +30,12 @@ enum class Takes {
   range,
   list,
   number_or_list,
-  rest,  ///< Any further arguments given by position, as a list.
+  number_or_range,
+  material,
+  points,  ///< A list or a string.
+  named,   ///< Any further arguments given by name, as a list. The first parameter then goes by
+           ///< position.
+  rest,    ///< Any further arguments given by position, as a list.
   // These are constants.
   real,
   whole,
@@ -88,6 +94,10 @@ struct Node {
   std::function<Type(const Arguments&)> type;
   /// The result when every argument is a constant number.
   std::function<double(const Arguments&)> fold;
+  /// For a call that has a material among its arguments, and for any call if there is no `lower`:
+  /// gives the expression that stands for it.
+  std::function<const Expr&(const Arguments&, Composer&)> compose;
+
   std::size_t subject = 0;  ///< The parameter that `|>` fills.
   bool is_value = false;    ///< Written without brackets, like `x`.
   bool is_raster = false;   ///< Reads more than its own position.

@@ -40,7 +40,8 @@ struct Module;
 
 struct Definition {
   /// `exported` is `out NAME` with no `=`: an output whose body is the name of another definition.
-  enum class Kind { value, param, output, exported, function };
+  /// `spread` is `out * = MATERIAL`.
+  enum class Kind { value, param, output, exported, function, spread };
   Kind kind = Kind::value;
   std::string name;  ///< Empty for a bare expression.
   Span name_span;
@@ -50,8 +51,12 @@ struct Definition {
   std::string description;
   const Module* module = nullptr;
 
-  [[nodiscard]] bool is_output() const { return kind == Kind::output || kind == Kind::exported; }
-  [[nodiscard]] bool defines_name() const { return !name.empty() && kind != Kind::exported; }
+  [[nodiscard]] bool is_output() const {
+    return kind == Kind::output || kind == Kind::exported || kind == Kind::spread;
+  }
+  [[nodiscard]] bool defines_name() const {
+    return !name.empty() && kind != Kind::exported && kind != Kind::spread;
+  }
 };
 
 struct Assertion {

@@ -29,9 +29,16 @@ struct GridAxis {
 
   /// Pixel i becomes the `n` pixels from i·n, spread evenly over it.
   [[nodiscard]] GridAxis refined(int n) const {
-    // Each wide blur inside another multiplies both `length` and `steps`, so the two could overflow.
+    // Each wide blur inside another multiplies both `length` and `steps`, so the two could
+    // overflow.
     const bool fits = steps <= INT64_MAX / n;
-    return {origin, fits ? length : length / n, fits ? steps * n : steps, (offset - 0.5) * n + 0.5, across * n, pixels * n, wraps};
+    return {origin,
+            fits ? length : length / n,
+            fits ? steps * n : steps,
+            (offset - 0.5) * n + 0.5,
+            across * n,
+            pixels * n,
+            wraps};
   }
   /// The canvas cut into `n` equal cells, sampled at their centres.
   [[nodiscard]] GridAxis divided(std::int64_t n) const {

@@ -42,6 +42,7 @@ Linear operator*(Linear a, double factor) {
   for (double& slope : a.map.slope) slope *= factor;
   a.map.offset *= factor;
   a.rest_scale *= factor;
+  for (double& slope : a.nominal_slope) slope *= factor;
   return a;
 }
 
@@ -49,6 +50,7 @@ Linear operator/(Linear a, double divisor) {
   for (double& slope : a.map.slope) slope /= divisor;
   a.map.offset /= divisor;
   a.rest_scale /= divisor;
+  for (double& slope : a.nominal_slope) slope /= divisor;
   return a;
 }
 
@@ -60,8 +62,9 @@ Linear operator+(Linear a, double offset) {
 Linear operator+(Linear a, const Linear& b) {
   for (std::size_t i = 0; i < a.map.slope.size(); ++i) a.map.slope[i] += b.map.slope[i];
   a.map.offset += b.map.offset;
+  for (std::size_t i = 0; i < 2; ++i) a.nominal_slope[i] += b.nominal_slope[i];
   if (!b.rest) return a;
-  if (!a.rest || a.rest_scale == 0) return {a.map, b.rest, b.rest_scale};
+  if (!a.rest || a.rest_scale == 0) return {a.map, b.rest, b.rest_scale, a.nominal_slope};
   // Only the ratio goes into the instruction, so all the octaves of a fractal share it.
   Program& program = *a.rest.program;
   const Value ratio = program.constant(static_cast<float>(b.rest_scale / a.rest_scale));

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "ir/program.h"
+
 namespace texkiln {
 namespace {
 
@@ -34,12 +36,12 @@ class OperationDigest {
     digest.add(rest_scale, reduction, gain);
   }
   void add(const Lattice& lattice) {
-    const auto& [dims, axes, salts] = lattice;
+    const auto& [dims, axes, salts, seeded_axis] = lattice;
     for (const auto& [map, displacement_scale, period] : std::span(axes).first(dims)) {
       add(map);
       digest.add(displacement_scale, period);
     }
-    digest.add(dims).add_bytes(std::as_bytes(std::span(salts)));
+    digest.add(dims, seeded_axis).add_bytes(std::as_bytes(std::span(salts)));
   }
   void add(const PlaneLookup& lookup) {
     const auto& [maps, rest_scales, filter] = lookup;
@@ -113,9 +115,9 @@ class OperationDigest {
     digest.add(which);
   }
   void add(const op::ReadStage& read) {
-    const auto& [lookup, channel] = read;
+    const auto& [lookup, channel, seeded] = read;
     add(lookup);
-    digest.add(channel);
+    digest.add(channel, seeded);
   }
   void add(const op::ReadImage& read) {
     const auto& [lookup, plane, periods, pixels] = read;
@@ -135,6 +137,18 @@ class OperationDigest {
     const auto& [image, channel] = copy;
     digest.add(reinterpret_cast<std::uintptr_t>(image), channel);
   }
+  void add(const op::OutlineDistance& distance) {
+    const auto& [outline, points] = distance;
+    digest.add(points);
+  }
+  void add(const op::Input& input) {
+    const auto& [slot] = input;
+    digest.add(slot);
+  }
+  void add(const op::Scatter& scatter) {
+    const auto& [instances, body, ground, seeded] = scatter;
+    digest.add(instances->digest, body->digest, ground, seeded);
+  }
 };
 
 }  // namespace
@@ -152,6 +166,17 @@ Halo halo_of(const Operation& operation) {
     for (const HorizonTap& tap : horizon->taps) reach(tap.dx, tap.dy);
   }
   return halo;
+}
+
+std::vector<Value> values_inside(const Operation& operation) {
+  const auto* scatter = std::get_if<op::Scatter>(&operation);
+  if (scatter == nullptr) return {};
+  const op::Instances& instances = *scatter->instances;
+  std::vector<Value> values(instances.properties.begin(), instances.properties.end());
+  for (const Value value : {scatter->body, instances.opacity, instances.height}) {
+    if (value) values.push_back(value);
+  }
+  return values;
 }
 
 Digest digest_of_operation(const Operation& operation) {

@@ -9,8 +9,10 @@
 #include <vector>
 
 #include "base/hash.h"
+#include "ir/value.h"
 #include "kernels/coordinate.h"
 #include "kernels/noise.h"
+#include "kernels/outline.h"
 #include "kernels/pointwise.h"
 #include "kernels/stencil.h"
 #include "raster/area_filter.h"
@@ -63,7 +65,7 @@ struct Profile {
 using NoiseKind = std::variant<Corners, Simplex, WorleyNoise, White, Profile>;
 
 /// addend + weight · noise. The inputs are the displacements of those axes of the lattice that have
-/// one, and then the addend, if there is one.
+/// one, then the instance's seed if the lattice has a `seeded_axis`, and then the addend if any.
 struct Noise {
   std::shared_ptr<const NoiseKind> kind;  ///< Shared, since a profile may have 65,536 points.
   Lattice lattice;                        ///< The map from pixels to cells, and the seed's salts.
@@ -89,10 +91,11 @@ struct Statistic {
 };
 
 /// Interpolates one channel of the instruction's stage. The inputs are the displacements of the
-/// axes whose `rest_scales` is not 0.
+/// axes whose `rest_scales` is not 0, and then the seed if the stage depends on one.
 struct ReadStage {
   PlaneLookup lookup;
   int channel = 0;
+  bool seeded = false;
 };
 
 /// The same for a plane of an image file, which outlives the program.
@@ -116,11 +119,65 @@ struct CopyPixels {
   int channel = 0;
 };
 
+/// The distance from the point that its two inputs give to a set of line segments.
+struct OutlineDistance {
+  std::shared_ptr<const Outline> outline;
+  Digest points;  ///< Stands for its contents.
+};
+
+/// A value that the tape is given by whatever runs it.
+struct Input {
+  enum Slot {
+    seed,  ///< Of the instance. Its bits are a hash.
+    // For the body of a scatter. The first three differ from pixel to pixel.
+    offset_x,  ///< From the instance's centre, in world units outside it.
+    offset_y,
+    pixel,  ///< The width of one, in the same units.
+    size,
+    cosine,  ///< Of the instance's angle.
+    sine,
+    kSlots
+  };
+  Slot slot = seed;
+};
+
+/// What the channels of one scatter share: where its instances lie, and how they cover each other.
+struct Instances {
+  /// Of each instance. They are evaluated on a grid that has one pixel for each cell.
+  enum Property { shift_x, shift_y, size, cosine, sine, seed, order, kProperties };
+  enum class Combine { max, min, add, over };
+
+  std::array<LatticeAxis, 2> axes;            ///< From pixels to cells.
+  std::array<double, 2> cell_size{};          ///< In world units.
+  std::array<double, 2> cell_pitch{};         ///< On the grid of the properties.
+  std::array<Value, kProperties> properties;  ///< Shifts are in cells. A size of 0 is no instance.
+  double radius = 0;                          ///< Of an instance of size 1.
+  double max_size = 1;
+  Combine combine = Combine::max;
+  /// For `over`, values of the body: how much an instance hides, and its height, by which it goes
+  /// over or under what is there. With no height it always goes over.
+  Value opacity;
+  Value height;
+  Digest digest;  ///< Of all the above.
+};
+
+/// One channel of a scatter: `body`, evaluated in each instance and combined. Under `over` it is
+/// premultiplied by opacity. The inputs are the width of a pixel, the displacements of the axes
+/// that have one, and the seed, if it lies in an instance itself. A tape runs all the channels of
+/// the same instances in one step.
+struct Scatter {
+  std::shared_ptr<const Instances> instances;
+  Value body;
+  float ground = 0;
+  bool seeded = false;
+};
+
 }  // namespace op
 
-using Operation = std::variant<op::Constant, op::Arithmetic, op::Neighbour, op::Position,
-                               op::Radius, op::Noise, op::Convolve, op::Horizon, op::Statistic,
-                               op::ReadStage, op::ReadImage, op::CopyPixels, op::ReadAreas>;
+using Operation =
+    std::variant<op::Constant, op::Arithmetic, op::Neighbour, op::Position, op::Radius, op::Noise,
+                 op::Convolve, op::Horizon, op::Statistic, op::ReadStage, op::ReadImage,
+                 op::CopyPixels, op::ReadAreas, op::OutlineDistance, op::Input, op::Scatter>;
 
 /// Pixels beyond each side of a block.
 struct Halo {
@@ -133,6 +190,9 @@ struct Halo {
 
 /// How far around a pixel it reads its inputs. With no halo, it may write over one of them.
 Halo halo_of(const Operation& operation);
+
+/// The values that it evaluates by tapes of its own, apart from its inputs.
+std::vector<Value> values_inside(const Operation& operation);
 
 /// Of everything that it holds, so operations with equal digests give equal pixels.
 Digest digest_of_operation(const Operation& operation);

@@ -36,6 +36,8 @@ Value Program::add(Instruction instruction) {
     }
   };
   lies_over(instruction.inputs, instruction.halo.widest() > kWidestPrivateHalo ? 1 : 0);
+  lies_over(values_inside(instruction.operation), 0);
+  for (const Value input : instruction.inputs) instruction.seeded |= input->seeded;
   if (instruction.stage != nullptr) lies_over(instruction.stage->inputs, 1);
 
   const auto id = static_cast<std::uint32_t>(instructions_.size());
@@ -56,6 +58,12 @@ Value Program::constant(double value) {
   return add({.operation = op::Constant{value},
               .uniform = true,
               .linear = Linear{.map = {.offset = value}}});
+}
+
+Value Program::input(op::Input::Slot slot) {
+  const bool varies =
+      slot == op::Input::offset_x || slot == op::Input::offset_y || slot == op::Input::pixel;
+  return add({.operation = op::Input{slot}, .uniform = !varies, .seeded = slot == op::Input::seed});
 }
 
 std::optional<double> constant_of(Value value) {

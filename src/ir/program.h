@@ -25,25 +25,15 @@
 
 namespace texkiln {
 
-class Program;
-struct Instruction;
-
-/// The result of an instruction. arithmetic.h gives these the usual operators.
-struct Value {
-  Program* program = nullptr;
-  std::uint32_t id = 0;  ///< Larger than that of every value it depends on.
-
-  explicit operator bool() const { return program != nullptr; }
-  const Instruction* operator->() const;
-  friend bool operator==(const Value&, const Value&) = default;
-};
-
 /// A position-like quantity: a double-precision affine map of the pixel's position, plus a multiple
 /// of a float that warps contribute.
 struct Linear {
   Affine map;
   Value rest;
   double rest_scale = 0;
+  /// How fast the displacement follows the pixel's x and y, where it stands for a whole frame of
+  /// reference, as in an instance. It only tells how large a pixel is.
+  std::array<double, 2> nominal_slope{};
 };
 
 /// How a value behaves when the pixel moves by one period along each wrapped axis.
@@ -91,11 +81,12 @@ struct Instruction {
   const Stage* stage = nullptr;
 
   // What is known of the result. Program::add completes it from the inputs.
-  bool uniform = false;          ///< The same at every pixel.
+  bool uniform = false;  ///< The same at every pixel of one instance, so one row stands for all.
   std::optional<Linear> linear;  ///< For constants and coordinates.
   std::optional<Periodicity> periodicity;
   std::optional<double> cell;  ///< World units across a cell of its coarsest noise; 0 for none.
   int stage_depth = 0;         ///< Stages and wide halos inside one another beneath it.
+  bool seeded = false;         ///< It depends on the seed that its tape is given.
   bool zero_mean = false;      ///< A plain signed noise.
   Halo halo;                   ///< That of the operation.
 };
@@ -115,6 +106,7 @@ class Program {
 
   /// Kernels see the nearest float; positions use all of the double.
   Value constant(double value);
+  Value input(op::Input::Slot slot);
 
   [[nodiscard]] const Instruction& operator[](std::uint32_t id) const { return instructions_[id]; }
   [[nodiscard]] std::size_t size() const { return instructions_.size(); }

@@ -4,6 +4,7 @@
 #include <map>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "base/make_error.h"
 
@@ -43,6 +44,44 @@ std::unordered_map<std::uint32_t, Need> find_needs(std::span<const Value> result
     }
   }
   return needs;
+}
+
+/// For each scatter, by the digest of its instances and inputs, the channels that are computed
+/// here.
+class ScatterGroups {
+ public:
+  ScatterGroups(std::span<const Value> order, std::unordered_map<std::uint32_t, Need>& needs) {
+    for (const Value value : order) {
+      const Need& need = needs[value.id];
+      if (need.uses == 0 || need.shared || !std::holds_alternative<op::Scatter>(value->operation))
+        continue;
+      groups_[key_of(value)].push_back(value);
+    }
+  }
+
+  /// All of them for the first that is asked about, and none for the others.
+  std::vector<Value> take(Value channel) { return std::exchange(groups_.at(key_of(channel)), {}); }
+
+ private:
+  static Digest key_of(Value channel) {
+    Digest key = std::get<op::Scatter>(channel->operation).instances->digest;
+    for (const Value input : channel->inputs) key.add(input.id);
+    return key;
+  }
+
+  std::unordered_map<Digest, std::vector<Value>, Digest::Hasher> groups_;
+};
+
+ScatterTapes tapes_for(const std::vector<Value>& channels) {
+  const op::Instances& instances = *std::get<op::Scatter>(channels[0]->operation).instances;
+  std::vector<Value> results;
+  results.reserve(channels.size() + 2);
+  for (const Value channel : channels)
+    results.push_back(std::get<op::Scatter>(channel->operation).body);
+  for (const Value value : {instances.opacity, instances.height}) {
+    if (value) results.push_back(value);
+  }
+  return {make_tape(instances.properties), make_tape(results), channels};
 }
 
 }  // namespace
@@ -89,23 +128,45 @@ Tape make_tape(std::span<const Value> results) {
     return taken;
   };
 
+  // Returns the registers of its inputs, and frees those that nothing later reads.
+  const auto read_inputs = [&](Value value) {
+    std::vector<int> registers;
+    for (const Value input : value->inputs) {
+      Need& of_input = needs[input.id];
+      registers.push_back(of_input.location);
+      if (--of_input.uses == 0)
+        unused[tape.registers[of_input.location]].push_back(of_input.location);
+    }
+    return registers;
+  };
+
+  ScatterGroups groups(order, needs);
   for (const Value value : order) {
     Need& need = needs[value.id];
     if (need.uses == 0) continue;
     Step step{.value = value, .margin = need.margin, .shared = need.shared};
     const Register kind{need.margin, value->uniform};
-    const bool in_place = value->halo == Halo{};
-    if (!in_place) step.out = take(kind);
-    for (const Value input : need.shared ? std::span<const Value>() : value->inputs) {
-      Need& of_input = needs[input.id];
-      step.inputs.push_back(of_input.location);
-      if (--of_input.uses == 0) {
-        unused[tape.registers[of_input.location]].push_back(of_input.location);
+    if (need.shared) {
+      need.location = step.out = take(kind);
+    } else if (std::holds_alternative<op::Scatter>(value->operation)) {
+      const std::vector<Value> channels = groups.take(value);
+      if (channels.empty()) continue;
+      ScatterTapes tapes = tapes_for(channels);
+      for (const Value channel : channels)
+        step.margin = widest(step.margin, needs[channel.id].margin);
+      for (const Value channel : channels) {
+        tapes.outs.push_back(step.out = needs[channel.id].location = take({step.margin}));
       }
+      for (const Value channel : channels) step.inputs = read_inputs(channel);
+      step.scatter = std::make_shared<const ScatterTapes>(std::move(tapes));
+    } else {
+      const bool in_place = value->halo == Halo{};
+      if (!in_place) step.out = take(kind);
+      step.inputs = read_inputs(value);
+      if (in_place) step.out = take(kind);
+      need.location = step.out;
     }
-    if (in_place) step.out = take(kind);
-    need.location = step.out;
-    tape.margin = widest(tape.margin, need.margin);
+    tape.margin = widest(tape.margin, step.margin);
     tape.steps.push_back(std::move(step));
   }
   for (const Value result : results) tape.results.push_back(needs[result.id].location);

@@ -16,6 +16,8 @@ struct Register {
   friend auto operator<=>(const Register&, const Register&) = default;
 };
 
+struct ScatterTapes;
+
 struct Step {
   Value value;
   std::vector<int> inputs;  ///< Registers.
@@ -24,6 +26,8 @@ struct Step {
   /// The value is not computed here but copied from chunks that all threads share. That changes no
   /// pixel; it spares a wide halo from being evaluated again for every block.
   bool shared = false;
+  /// For a scatter, which writes to the registers that this names, and not to `out`.
+  std::shared_ptr<const ScatterTapes> scatter;
 };
 
 struct Tape {
@@ -31,6 +35,15 @@ struct Tape {
   std::vector<Register> registers;
   std::vector<int> results;  ///< The register of each result.
   Halo margin;               ///< The widest of any register.
+};
+
+/// The channels of one scatter that a tape needs.
+struct ScatterTapes {
+  Tape properties;
+  Tape
+      body;  ///< Its results are the channels, and then the opacity and height where there are any.
+  std::vector<Value> channels;
+  std::vector<int> outs;  ///< The register of each, in the outer tape.
 };
 
 Tape make_tape(std::span<const Value> results);

@@ -35,8 +35,8 @@ HWY_INLINE Place<Dims> locate(const NoiseBlock& block, int x, int y) {
         load(terms.displacement.row(y) + x) * splat(block.lattice->axes[a].displacement_scale);
     const Floats whole = hn::Floor(sum);
     place.fraction[a] = sum - whole;
-    place.cell[a] =
-        load(terms.column_cells + x) + splat_bits(terms.row_cells[y]) + to_integer(whole);
+    place.cell[a] = load(terms.column_cells + y * terms.cell_stride + x) +
+                    splat_bits(terms.row_cells[y]) + to_integer(whole);
   }
   return place;
 }

@@ -1,6 +1,7 @@
 #include "kernels/lattice.h"
 
 #include <algorithm>
+#include <bit>
 #include <tuple>
 
 #include "kernels/coordinate.h"
@@ -22,11 +23,11 @@ bool Lattice::is_grid() const {
     if (axis.displacement_scale != 0) return false;
     if ((axis.map.slope[0] != 0) != (a == 0) || (a != 1 && axis.map.slope[1] != 0)) return false;
   }
-  return dims >= 2;
+  return dims >= 2 && seeded_axis < 0;
 }
 
 NoiseBlock LatticeScratch::place(Simd simd, const Lattice& lattice, const Block& block,
-                                 const std::array<View, kMaxDims>& displacements) {
+                                 const std::array<View, kMaxDims>& displacements, View seeds) {
   const int columns = padded_width(block.width);
   const int rows = padded_width(block.height);
   std::uint32_t* cells = with_room(cells_, kMaxDims * (columns + rows));
@@ -58,6 +59,21 @@ NoiseBlock LatticeScratch::place(Simd simd, const Lattice& lattice, const Block&
       std::tie(terms.row_cells, terms.row_fractions) =
           split({block.y, rows, map.slope[1], map.base(block), period});
     }
+  }
+  if (lattice.seeded_axis >= 0) {
+    AxisTerms& terms = placed.terms[lattice.seeded_axis];
+    const int seeded_rows = seeds.stride != 0 ? block.height : 1;
+    std::uint32_t* shifted =
+        with_room(seeded_cells_, static_cast<std::size_t>(columns) * seeded_rows);
+    for (int y = 0; y < seeded_rows; ++y) {
+      for (int x = 0; x < columns; ++x) {
+        // An odd factor spreads the bits of a float over all 2^32 cells.
+        shifted[y * columns + x] =
+            terms.column_cells[x] + std::bit_cast<std::uint32_t>(seeds.row(y)[x]) * 0x9E3779B1;
+      }
+    }
+    terms.column_cells = shifted;
+    terms.cell_stride = seeds.stride != 0 ? columns : 0;
   }
   placed.row_scratch = fractions;
   return placed;

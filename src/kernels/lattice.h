@@ -27,6 +27,9 @@ struct Lattice {
   int dims = 0;
   std::array<LatticeAxis, kMaxDims> axes;
   std::array<std::uint32_t, kMaxDims + 1> salts{};  ///< From the seed: one an axis, and one more.
+  /// The axis whose cells are shifted by the seed of each pixel's instance, or -1. So far apart,
+  /// the cells of two instances have unrelated hashes.
+  int seeded_axis = -1;
 
   /// Whether axis 0 follows the columns alone, axis 1 the rows alone, and any others neither, so
   /// that whole rows and columns of pixels share their lattice points.
@@ -39,6 +42,8 @@ struct AxisTerms {
   const std::uint32_t* row_cells = nullptr;
   const float* row_fractions = nullptr;
   View displacement;  ///< Zeros if there is none.
+  std::ptrdiff_t cell_stride =
+      0;  ///< Between the rows of `column_cells`, which a seed makes differ.
 };
 
 /// What a noise kernel works on. It stores addend + weight · noise in `out`, which saves a fractal
@@ -58,10 +63,11 @@ class LatticeScratch {
  public:
   /// Fills in all but `weight` and `out`, and sets `addend` to zeros.
   NoiseBlock place(Simd simd, const Lattice& lattice, const Block& block,
-                   const std::array<View, kMaxDims>& displacements);
+                   const std::array<View, kMaxDims>& displacements, View seeds = {});
 
  private:
   std::vector<std::uint32_t> cells_;
+  std::vector<std::uint32_t> seeded_cells_;
   std::vector<float> fractions_;
   std::vector<std::uint32_t> zero_cells_;
   std::vector<float> zeros_;

@@ -87,7 +87,7 @@ template <int Dims, class Visitor>
 void evaluate(const WorleyNoise& noise, const NoiseBlock& block) {
   const int width = block.block.width;
   const int height = block.block.height;
-  const int edge = patch_edge(block);
+  const int edge = block.lattice->seeded_axis < 0 ? patch_edge(block) : 0;
   const int stride = edge != 0 ? edge : std::max(width, height);
   const bool separable =
       noise.feature == Feature::f1 && noise.metric == Metric::euclidean && block.lattice->is_grid();

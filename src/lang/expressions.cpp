@@ -104,7 +104,7 @@ const Syntax& ExpressionParser::parse_postfix() {
   const Syntax* result = &parse_primary();
   while (peek().is(".")) {
     const Span dot = lexer_.take().span;
-    const Span name = lexer_.expect(Token::Kind::name, "r, g, b or a after `.`").span;
+    const Span name = lexer_.expect(Token::Kind::name, "a member after `.`").span;
     result = &keep(operation(fmt::format(".{}", name.text()), join(dot, name),
                              join(result->span, name), {result}));
   }

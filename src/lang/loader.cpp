@@ -1,5 +1,6 @@
 #include "lang/loader.h"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <fstream>
@@ -43,12 +44,18 @@ const Module& Loader::load_built_in(std::string_view name, Span named_at) {
   for (const BuiltInFile& file : built_ins_) {
     if (file.name == name) {
       const std::string shown = fmt::format("<{}>", name);
-      return load_once(shown, {shown, std::string(file.text), {}, true}, named_at);
+      return load_once(shown, {shown, std::string(file.text), {}, true, file.is_library}, named_at);
     }
     if (!file.is_library || named_at.file != nullptr) known.emplace_back(file.name);
   }
   throw error_at(named_at, fmt::format("there is no built-in preset `{}`", name),
                  suggest_or_list(name, known) + " (the name of a file ends in .kiln)");
+}
+
+const Module& Loader::load_named(const std::string& name, Span named_at) {
+  const bool is_file = name.find_first_of("./\\") != std::string::npos;
+  return is_file ? load_file(resolve_path(name, named_at.file), named_at)
+                 : load_built_in(name, named_at);
 }
 
 const Module& Loader::load_text(std::string_view bytes, const std::string& name,
@@ -67,6 +74,15 @@ std::size_t Loader::syntax_count() const {
   std::size_t count = 0;
   for (const Module& module : modules_) count += module.expressions.size();
   return count;
+}
+
+bool Loader::has_call_of(std::string_view name) const {
+  const auto calls_it = [&](const Syntax& syntax) {
+    return syntax.kind == Syntax::Kind::call && syntax.text == name;
+  };
+  return std::ranges::any_of(modules_, [&](const Module& module) {
+    return std::ranges::any_of(module.expressions, calls_it);
+  });
 }
 
 const Module& Loader::load_once(const std::string& key, SourceFile source, Span named_at) {
@@ -95,9 +111,7 @@ const Module& Loader::parse(SourceFile source) {
 
   ++depth_;
   for (Use& use : module.uses) {
-    const bool is_file = use.path.find_first_of("./\\") != std::string::npos;
-    use.module = is_file ? &load_file(resolve_path(use.path, &module.source), use.span)
-                         : &load_built_in(use.path, use.span);
+    use.module = &load_named(use.path, use.span);
   }
   --depth_;
   return module;

@@ -31,6 +31,8 @@ class Loader {
 
   const Module& load_file(const std::filesystem::path& path, Span named_at = {});
   const Module& load_built_in(std::string_view name, Span named_at = {});
+  /// A file, relative to the one that names it, or a built-in one if the name has no dot or slash.
+  const Module& load_named(const std::string& name, Span named_at);
   /// Paths in the text start from `folder`.
   const Module& load_text(std::string_view bytes, const std::string& name,
                           const std::filesystem::path& folder = {});
@@ -40,6 +42,8 @@ class Loader {
   /// The files that were read from disk, or that failed to be.
   [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
   [[nodiscard]] std::size_t syntax_count() const;
+  /// Whether any file so far calls a function of this name.
+  [[nodiscard]] bool has_call_of(std::string_view name) const;
 
  private:
   const Module& load_once(const std::string& key, SourceFile source, Span named_at);

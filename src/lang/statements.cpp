@@ -62,6 +62,14 @@ class StatementParser {
     const Token second = ahead.peek();
     if (first.kind == Token::Kind::name && second.is("=")) {
       parse_definition(Definition::Kind::value);
+    } else if (first.is("out") && ahead.take_if("*") && ahead.take_if("=")) {
+      lexer_ = ahead;
+      lexer_.skip_line_ends();
+      module_.definitions.push_back({.kind = Definition::Kind::spread,
+                                     .name = "*",
+                                     .name_span = second.span,
+                                     .body = &expressions_.parse(),
+                                     .module = &module_});
     } else if (first.is("assert") && second.kind != Token::Kind::line_end &&
                second.kind != Token::Kind::end) {
       lexer_.take();

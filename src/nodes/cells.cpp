@@ -1,6 +1,7 @@
 // Worley's cellular noise, and reading an expression at its points.
 #include "ir/arithmetic.h"
 #include "nodes/lattice_fit.h"
+#include "nodes/materials.h"
 #include "nodes/registry.h"
 
 namespace texkiln {
@@ -70,7 +71,9 @@ std::vector<Node> cell_nodes() {
        {parameter("src", Takes::pixels, ""), frequency_parameter(), dims_parameter(2, 3),
         jitter_parameter(), metric_parameter(), seed_parameter()},
        lower_at_cell,
-       type_of_source},
+       type_of_source,
+       {},
+       move_material},
   };
 }
 

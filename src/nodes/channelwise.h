@@ -10,6 +10,7 @@
 #include "base/exact_math.h"
 #include "graph/lowering.h"
 #include "ir/arithmetic.h"
+#include "nodes/materials.h"
 
 namespace texkiln {
 
@@ -80,7 +81,8 @@ struct Operands {
 };
 
 /// Arithmetic works on a colour's red, green and blue, and keeps the first alpha that it meets.
-/// Blending works on alpha too, taking a missing one as 1, and is the only kind that takes normals.
+/// Blending works on alpha too, taking a missing one as 1, and is the only kind that takes normals
+/// or materials, as its `a` and `b`.
 enum class Combination { arithmetic, blending };
 
 /// The type of a combination of these, in which a number stands for every channel.
@@ -106,6 +108,7 @@ Node channelwise(Node node, Formula formula, Combination combination = Combinati
     if (check) check(arguments);
     return channelwise_type(arguments, combination);
   };
+  if (combination == Combination::blending) node.compose = blend_materials;
   node.fold = [formula](const Arguments& arguments) {
     const auto read = [](const Expr& given, std::string_view) { return Real(given.number); };
     return formula(Operands<decltype(read)>{arguments, read}).v;

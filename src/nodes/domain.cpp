@@ -1,7 +1,12 @@
 // Nodes that read an expression somewhere else or with another seed.
+#include "nodes/domain.h"
+
+#include <fmt/format.h>
+
 #include "base/exact_math.h"
 #include "ir/arithmetic.h"
 #include "nodes/lattice_fit.h"
+#include "nodes/materials.h"
 #include "nodes/registry.h"
 
 namespace texkiln {
@@ -10,48 +15,51 @@ namespace {
 constexpr std::array<std::string_view, 4> kAxes = {"x", "y", "z", "w"};
 constexpr std::string_view kFixedPoint = "The point that stays where it is.";
 
-/// A node that lowers its `src` in a changed context.
-Node transformer(std::string_view name, std::string_view help, std::string_view example,
-                 std::vector<Parameter> parameters, void (*change)(const Site&, Context&),
-                 Type (*type)(const Arguments&) = type_of_source) {
-  parameters.insert(parameters.begin(), parameter("src", Takes::pixels, ""));
-  return {name,
-          help,
-          example,
-          std::move(parameters),
-          [change](const Site& site) {
-            Context changed = site.context;
-            change(site, changed);
-            return site.channels("src", changed);
-          },
-          type};
-}
-
-std::vector<double> center_of(const Site& site) {
-  std::vector<double> center = site.numbers("center");
-  center.resize(kAxes.size());
-  return center;
-}
-
 void translate(const Site& site, Context& context) {
   for (std::size_t a = 0; a < kAxes.size(); ++a) {
     context.position[a] = context.position[a] - linear_of(site.value(kAxes[a]));
   }
 }
 
+void check_finite(const Arguments& arguments, std::string_view name) {
+  const Expr& given = arguments.expr(name);
+  if (given.has_call || is_real(given)) return;
+  throw arguments.error(name, fmt::format("`{}` of `{}` must be a finite number, not {}", name,
+                                          arguments.call().node->name, spell(given)));
+}
+
 Type check_scale(const Arguments& arguments) {
   for (const std::string_view name : {"factor", "x", "y", "z"}) {
-    if (arguments.number(name) == 0) throw arguments.error(name, "cannot scale by 0");
+    check_finite(arguments, name);
+    if (is_real(arguments.expr(name)) && arguments.number(name) == 0)
+      throw arguments.error(name, "cannot scale by 0");
   }
   return type_of_source(arguments);
 }
 
 void scale(const Site& site, Context& context) {
   const std::vector<double> center = center_of(site);
-  for (std::size_t a = 0; a < kAxes.size(); ++a) {
-    const double factor = site.number("factor") * site.number_or(kAxes[a], 1);
-    context.position[a] = (context.position[a] + -center[a]) / factor + center[a];
+  const Value overall = site.value("factor");
+  Value least;  // Of the factors of x and y that vary.
+  for (int a = 0; a < 4; ++a) {
+    const Value own = site.has(kAxes[a]) ? site.value(kAxes[a]) : site.constant(1);
+    const Linear offset = context.position[a] + -center[a];
+    const std::array constants = {constant_of(overall), constant_of(own)};
+    if (constants[0] && constants[1]) {
+      context.position[a] = offset / (*constants[0] * *constants[1]) + center[a];
+      continue;
+    }
+    const Value factor = overall * own;
+    move_to(context, a, linear_of(evaluate(site.program(), offset) / factor) + center[a]);
+    if (a < 2) least = least ? min(least, abs(factor)) : abs(factor);
   }
+  if (least)
+    context.pixel_factor = (context.pixel_factor ? context.pixel_factor : site.constant(1)) / least;
+}
+
+Type check_rotate(const Arguments& arguments) {
+  check_finite(arguments, "angle");
+  return type_of_source(arguments);
 }
 
 void rotate(const Site& site, Context& context) {
@@ -59,13 +67,23 @@ void rotate(const Site& site, Context& context) {
   constexpr std::array<std::array<int, 2>, 3> kPlanes = {{{0, 1}, {1, 2}, {2, 0}}};
   const auto [first, second] = kPlanes[site.choice("axis")];
   const std::vector<double> center = center_of(site);
-  const double cosine = exact::cos_turns(site.number("angle") / 360);
-  const double sine = exact::sin_turns(site.number("angle") / 360);
   const Linear p = context.position[first] + -center[first];
   const Linear q = context.position[second] + -center[second];
-  context.position[first] = p * cosine + q * sine + center[first];
-  context.position[second] = q * cosine - p * sine + center[second];
   context.turned_by = site.call().span;
+  const Value angle = site.value("angle");
+  if (const std::optional<double> degrees = constant_of(angle)) {
+    const double cosine = exact::cos_turns(*degrees / 360);
+    const double sine = exact::sin_turns(*degrees / 360);
+    context.position[first] = p * cosine + q * sine + center[first];
+    context.position[second] = q * cosine - p * sine + center[second];
+    return;
+  }
+  const Value cosine = emit(Math::cos_turns, {angle / 360});
+  const Value sine = emit(Math::sin_turns, {angle / 360});
+  const Value along = evaluate(site.program(), p);
+  const Value across = evaluate(site.program(), q);
+  move_to(context, first, linear_of(along * cosine + across * sine) + center[first]);
+  move_to(context, second, linear_of(across * cosine - along * sine) + center[second]);
 }
 
 /// Adds amount · `by`, read in `source`, to the position.
@@ -129,12 +147,43 @@ Parameter amount_parameter() {
 
 }  // namespace
 
+Node transformer(std::string_view name, std::string_view help, std::string_view example,
+                 std::vector<Parameter> parameters, void (*change)(const Site&, Context&),
+                 Type (*type)(const Arguments&)) {
+  parameters.insert(parameters.begin(), parameter("src", Takes::pixels, ""));
+  return {.name = name,
+          .help = help,
+          .example = example,
+          .parameters = std::move(parameters),
+          .lower =
+              [change](const Site& site) {
+                Context changed = site.context;
+                change(site, changed);
+                return site.channels("src", changed);
+              },
+          .type = type,
+          .compose = move_material};
+}
+
+std::vector<double> center_of(const Site& site) {
+  std::vector<double> center = site.numbers("center");
+  center.resize(kAxes.size());
+  return center;
+}
+
+void move_to(Context& context, int axis, Linear position) {
+  const Linear& before = context.position[axis];
+  for (int along = 0; along < 2; ++along)
+    position.nominal_slope[along] = before.map.slope[along] + before.nominal_slope[along];
+  context.position[axis] = position;
+}
+
 std::vector<Node> domain_nodes() {
   std::vector<Parameter> scaling = {
-      parameter("factor", Takes::real, "For every axis: 2 doubles the size.").defaults_to(1),
+      parameter("factor", Takes::number, "For every axis: 2 doubles the size.").defaults_to(1),
       center_parameter(kFixedPoint)};
   for (Parameter& axis : for_each_axis(3, [](std::string_view name) {
-         return parameter(name, Takes::real, "A further factor for this axis.").defaults_to(1);
+         return parameter(name, Takes::number, "A further factor for this axis.").defaults_to(1);
        })) {
     scaling.push_back(std::move(axis));
   }
@@ -150,12 +199,12 @@ std::vector<Node> domain_nodes() {
                   "scale(perlin(freq=16), x=6)", std::move(scaling), scale, check_scale),
       transformer(
           "rotate",
-          "Turns the picture clockwise. Nest it to turn a solid about several axes. A normal's "
-          "vectors do not turn with it, so turn the height instead.",
+          "Turns the picture clockwise. Nest it to turn a solid about several axes. A material's "
+          "normal turns with it, but a bare normal's vectors do not.",
           "rotate(checker(), 30, center=[0.5, 0.5])",
-          {parameter("angle", Takes::real, "Degrees."), center_parameter(kFixedPoint),
+          {parameter("angle", Takes::number, "Degrees."), center_parameter(kFixedPoint),
            choice("axis", {"z", "x", "y"}, "What it turns about; z points into the picture.")},
-          rotate),
+          rotate, check_rotate),
       transformer("warp",
                   "Reads src at the position plus amount * by, which swirls and stretches it.",
                   "warp(checker(freq=8), by=perlin(), amount=0.08)",
@@ -185,10 +234,12 @@ std::vector<Node> domain_nodes() {
                   [](const Site& site, Context& context) {
                     context = context.reseeded(site.seed("seed"));
                   }),
-      transformer(
-          "keep_seed", "Shields src from the reseeding of any fractal, warp or `reseed` around it.",
-          "warp(checker(), by=keep_seed(perlin()), amount=0.1)", {},
-          [](const Site& site, Context& context) { context.seed = site.lowering.root().seed; }),
+      transformer("keep_seed",
+                  "Shields src from the reseeding of any fractal, warp or `reseed` around it.",
+                  "warp(checker(), by=keep_seed(perlin()), amount=0.1)", {},
+                  [](const Site& site, Context& context) {
+                    context.seed = context.kept_seed.value_or(site.lowering.root().seed);
+                  }),
   };
 }
 

@@ -169,6 +169,17 @@ Value add_noise(const Site& site, const FittedLattice& fitted, NoiseKernel kerne
                        fitted.periods[a]};
     if (lattice.axes[a].displacement_scale != 0) instruction.inputs.push_back(axis.rest);
   }
+  if (site.context.instance && !std::holds_alternative<op::Profile>(kernel.kind)) {
+    // Cells that wrap could not be moved so far.
+    for (int a = lattice.dims - 1; a >= 0; --a) {
+      if (fitted.periods[a] == 0) lattice.seeded_axis = a;
+    }
+    if (lattice.seeded_axis >= 0) instruction.inputs.push_back(site.context.instance);
+    // What does not move with the pixel, as `random` does not, is worked out once for an instance.
+    instruction.uniform =
+        instruction.inputs.size() == 1 && instruction.inputs[0]->uniform &&
+        std::ranges::all_of(fitted.axes, [](const Linear& axis) { return axis.map.is_constant(); });
+  }
   instruction.operation =
       op::Noise{std::make_shared<const op::NoiseKind>(std::move(kernel.kind)), lattice};
   return site.program().add(std::move(instruction));

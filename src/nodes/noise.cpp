@@ -133,7 +133,8 @@ void skew(std::vector<Coordinate>& axes) {
 /// Whether the lattice lines up with the pixels, and its cells are wide.
 bool suits_grid_simplex(const Site& site, const std::vector<Linear>& axes) {
   const Grid* grid = site.context.grid;
-  if (grid == nullptr || axes.size() != 2 || axes[0].rest || axes[1].rest) return false;
+  if (grid == nullptr || site.context.instance || axes.size() != 2 || axes[0].rest || axes[1].rest)
+    return false;
   const auto& across = axes[0].map.slope;
   const auto& down = axes[1].map.slope;
   const double cells_per_pixel =

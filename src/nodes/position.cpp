@@ -56,10 +56,7 @@ std::vector<Node> position_nodes() {
        .help = "The width of a pixel in world units, as a transform leaves it: for lines that must "
                "not get too thin to see. It is 0 under `sample`.",
        .example = "smoothstep(2 * pixel, 0, bricks())",
-       .lower =
-           [](const Site& site) {
-             return Channels{site.constant(site.context.band_limit * site.context.stretch(3))};
-           },
+       .lower = [](const Site& site) { return Channels{site.pixel()}; },
        .is_value = true},
       named_constant("extent", "The width of the canvas in world units.", "perlin(freq=8 / extent)",
                      [](const Arguments& arguments) { return arguments.canvas().extent; }),

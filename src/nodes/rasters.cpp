@@ -1,12 +1,14 @@
 #include "nodes/rasters.h"
 
+#include <algorithm>
+
 namespace texkiln {
 namespace {
 
 /// A plane tiles if each wrapped axis of the canvas moves it by whole periods of its own.
 Periodicity periodicity_of_lookup(const Site& site, const PlaneSource& source,
                                   const std::array<Linear, 2>& indices, Span turned_by) {
-  if (source.stage != nullptr) {
+  if (source.stage != nullptr && site.context.wraps) {
     const Periodicity of_inputs = periodicity_of_function(source.stage->inputs);
     if (of_inputs.broken) return of_inputs;
   }
@@ -39,6 +41,8 @@ Context plane_context(const Site& site, const Grid& grid) {
   context.grid = site.lowering.keep(grid);
   context.band_limit = std::max(grid.x.pitch(), context.band_limit);
   context.turned_by = {};
+  context.pixel_factor = {};
+  if (context.instance) context.instance = site.program().input(op::Input::seed);
   return context;
 }
 
@@ -79,7 +83,10 @@ Value read_plane_at(const Site& site, const Context& context, const PlaneSource&
     instruction.operation =
         op::ReadImage{lookup, source.image->plane, source.image->periods, source.image->pixels};
   } else {
-    instruction.operation = op::ReadStage{lookup, source.channel};
+    const bool seeded =
+        std::ranges::any_of(source.stage->inputs, [](Value input) { return input->seeded; });
+    if (seeded) instruction.inputs.push_back(context.instance);
+    instruction.operation = op::ReadStage{lookup, source.channel, seeded};
   }
   return site.program().add(std::move(instruction));
 }

@@ -11,6 +11,7 @@ const Registry& built_in_nodes() {
     all.add("Pattern", pattern_nodes());
     all.add("Position", position_nodes());
     all.add("Domain", domain_nodes());
+    all.add("Domain", symmetry_nodes());
     all.add("Arithmetic", arithmetic_nodes());
     all.add("Shaping", shaping_nodes());
     all.add("Colour", color_nodes());
@@ -18,7 +19,13 @@ const Registry& built_in_nodes() {
     all.add("Raster", blur_nodes());
     all.add("Raster", statistics_nodes());
     all.add("Raster", image_nodes());
+    all.add("Raster", mask_nodes());
     all.add("Terrain", terrain_nodes());
+    all.add("Shape", shape_nodes());
+    all.add("Instance", scatter_nodes());
+    all.add("Instance", layout_nodes());
+    all.add("Material", material_nodes());
+    all.add("Material", preset_nodes());
     return all;
   }();
   return registry;

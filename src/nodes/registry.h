@@ -24,5 +24,12 @@ std::vector<Node> blur_nodes();
 std::vector<Node> statistics_nodes();
 std::vector<Node> image_nodes();
 std::vector<Node> terrain_nodes();
+std::vector<Node> symmetry_nodes();
+std::vector<Node> shape_nodes();
+std::vector<Node> mask_nodes();
+std::vector<Node> scatter_nodes();
+std::vector<Node> layout_nodes();
+std::vector<Node> material_nodes();
+std::vector<Node> preset_nodes();
 
 }  // namespace texkiln

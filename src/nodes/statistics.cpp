@@ -10,7 +10,7 @@ namespace {
 /// Of `src` on the canvas itself, whatever transform the call is under.
 Value statistic_of(const Site& site, Statistic which, Value (*prepare)(Value) = nullptr) {
   const Context& here = site.context;
-  const Context whole = site.lowering.context_of(*here.canvas, here.samples, here.seed);
+  const Context whole = site.lowering.whole_context(here, *here.canvas, here.samples);
   const Value source = site.channels("src", whole)[0];
   return add_statistic(prepare != nullptr ? prepare(source) : source, which, *here.canvas,
                        here.samples, site.call().span);

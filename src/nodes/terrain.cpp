@@ -51,7 +51,7 @@ Grid simulation_grid(const Site& site) {
 
 Value read_simulation(const Site& site, const Simulation& simulation, Filter filter) {
   const Grid grid = simulation_grid(site);
-  const Context whole = site.lowering.context_of(grid, 1, site.context.seed);
+  const Context whole = site.lowering.whole_context(site.context, grid, 1);
   Stage stage{Stage::Kind::whole, site.call().node->name, site.call().span, grid};
   stage.inputs = site.channels("h", whole);
   const TerrainGrid terrain{grid.x.pitch(), grid.y.pitch(), grid.x.wraps, grid.y.wraps};
@@ -71,7 +71,10 @@ Channels add_change(const Site& site, Simulation simulation) {
     for (std::size_t i = 0; i < change.values.size(); ++i) change.values[i] -= height.values[i];
     return change;
   };
-  return {site.value("h") + read_simulation(site, simulation, Filter::cubic)};
+  // Instances share one simulation, so they must share the height that it changes too.
+  Context shared = site.context;
+  shared.instance = {};
+  return {site.channels("h", shared)[0] + read_simulation(site, simulation, Filter::cubic)};
 }
 
 std::optional<double> sea_level_of(const Site& site) {

@@ -16,10 +16,14 @@ bool has_output(const Outputs& outputs, const Role& role) {
 }
 
 Outputs chosen_outputs(const Graph& graph, const Request& request) {
-  find_output(graph, "");
-  if (request.outputs.empty()) return graph.outputs;
+  if (request.outputs.empty()) {
+    find_output(graph, "");
+    return graph.outputs;
+  }
   Outputs outputs;
-  for (const std::string& name : request.outputs) outputs.push_back(find_output(graph, name));
+  for (const std::string& name : request.outputs) {
+    for (const Graph::Output* output : find_outputs(graph, name)) outputs.push_back(*output);
+  }
   return outputs;
 }
 

@@ -47,6 +47,29 @@ TEST_CASE("every example has the same floats on any threads, block, window and S
   }
 }
 
+TEST_CASE("instances are invariant and tile, however they are nested, warped or filtered") {
+  for (const char* text :
+       {"scatter(fbm(simplex(freq=30)), freq=40, radius=0.03, size=0.2..1, angle=0..360, "
+        "combine=\"add\")",
+        "warp(scatter(rgb(random(), x, y, fill(polygon(5, 0.1))), freq=7, radius=0.1), "
+        "by=white(freq=9), amount=0.5)",
+        "scatter(material(height=perlin(freq=9), opacity=fill(circle(0.15))), freq=6, radius=0.15, "
+        "angle=0..90).normal",
+        "scatter(scatter(random(), freq=30, radius=0.02), radius=0.2, size=0.5..1, angle=90 * "
+        "perlin())",
+        "layout(scatter(random() * fill(box(0.05)), freq=12, radius=0.04), \"hex\")",
+        "layout(blur(white(freq=50), 0.02) + ao(perlin(freq=20) / 30), \"herringbone\", freq=6)",
+        "scatter(blur(worley(freq=30), 0.02), radius=0.2, density=blur(worley(), 0.05))",
+        "normal(scatter(bevel(path(\"M-.1 0Q0-.1.1 0Z\"), 0.02), radius=0.1, angle=0..360))",
+        "warp(material(height=perlin()), by=simplex()).normal",
+        "distance_to(perlin()) + regions(worley(), \"u\") + blue_noise()"}) {
+    const Settings canvas = {{"size", "100x75"}, {"wrap", "xy"}};
+    check_invariant(text, canvas);
+    INFO(text);
+    CHECK(same_bits(bake(text, canvas), bake(text, canvas, {.window = Rect{-300, 150, 100, 75}})));
+  }
+}
+
 TEST_CASE("a picture too large for the cache has the same floats as its windows") {
   // The odd width starts rows at every place in a cache line.
   const Settings canvas = {{"size", "2051x2050"}};

@@ -14,28 +14,6 @@
 #include "support/worst.h"
 
 namespace texkiln::test {
-namespace {
-
-/// The largest difference from a formula of the pixel's centre, on a canvas one unit wide.
-double error_of(const Image& image, const std::function<double(double x, double y)>& formula,
-                int channel = 0) {
-  double worst = 0;
-  for (int y = 0; y < image.height; ++y) {
-    for (int x = 0; x < image.width; ++x) {
-      const double expected = formula((x + 0.5) / image.width, (y + 0.5) / image.width);
-      worst = worse(worst, std::abs(image.at(x, y, channel) - expected));
-    }
-  }
-  return worst;
-}
-
-double difference(const Image& a, const Image& b) {
-  REQUIRE(a.samples.size() == b.samples.size());
-  return std::transform_reduce(a.samples.begin(), a.samples.end(), b.samples.begin(), 0.0, worse,
-                               [](float p, float q) { return double{std::abs(p - q)}; });
-}
-
-}  // namespace
 
 TEST_CASE("normals, slope, curvature and hillshade are in world units at any size") {
   for (const char* size : {"16", "100x30"}) {

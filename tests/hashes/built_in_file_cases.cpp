@@ -16,8 +16,9 @@ using Texts = std::vector<std::string>;
 const std::map<std::string, std::string> kFunctionArguments = {
     {"h", "0.2 * fbm(perlin())"}, {"src", "worley()"},
     {"n", "2 * perlin()"},        {"t", "worley()"},
-    {"dist", "perlin()"},         {"cover", "worley()"},
-    {"occlusion", "worley()"},    {"roughness", "value()"},
+    {"dist", "perlin()"},         {"s", "worley()"},
+    {"cover", "worley()"},        {"occlusion", "worley()"},
+    {"roughness", "value()"},
 };
 
 void add_function_cases(std::string_view library, const Definition& function,

@@ -29,6 +29,14 @@ constexpr std::array kMoreExpressions = {
     "warp(fbm(perlin()) + value(dims=3) + simplex() + worley() + white(), by=perlin(), amount=0.3)",
     "ridged(worley(), octaves=9) + multifractal(abs(perlin()), octaves=9, gain=0.5 + perlin() / 4)",
     "warp(normal(blur(white(), 0.3) + ao(perlin(), 0.4)), by=perlin(), amount=0.2)",
+    R"k(scatter(random(), radius=0.2, combine="max") + rotate(perlin(), 90 * value()))k",
+    R"k(scatter(rgb(random(), x, y, fill(circle(0.2))), radius=0.2, size=0.5..1))k",
+    R"k(scatter(material(height=perlin(freq=9) / 20, opacity=fill(box(0.2))), radius=0.2, angle=0..360, combine="height"))k",
+    R"k(scatter(scatter(random(), freq=20, radius=0.03), radius=0.2) + layout(blur(white(freq=30), 0.03)))k",
+    R"k(layout(material(height=joint() * random()), "basket", freq=9, length=3))k",
+    R"k(warp(material(height=perlin() / 9), by=simplex()) |> layer(material(height=0, opacity=worley()), value(), 0.02))k",
+    R"k(mix(preset("marble", seed=3), rotate(preset("cobblestone", moss=worley()), 90), worley()))k",
+    R"k(path("M.2.5A.3.2 20 1 1 .8.5Q.5.9.4.7T.3.6S.1.6.2.5Z") + polar(perlin()) + layout(blue_noise()))k",
     "sin(1) + cos(2) * exp(0.3) - log(5) / atan2(1, 3) + 2 ^ 0.3 * perlin()",
 };
 
@@ -47,6 +55,15 @@ const std::map<std::string_view, std::string> kArguments = {
     {"erode", "0.3 * fbm(perlin(freq=2)), resolution=40"},
     {"thermal", "fbm(perlin(freq=2)), resolution=40"},
     {"flow", "fbm(perlin(freq=2)), resolution=40"},
+    {"circle", "0.3"},
+    {"box", "0.4"},
+    {"polygon", "5, 0.3"},
+    {"path", "[[0.1, 0.2], [0.7, 0.3], [0.4, 0.9], [0.3, 0.5]]"},
+    {"stroke", "circle(0.4), 0.1"},
+    {"bevel", "circle(0.6), 0.3"},
+    {"scatter", "random() + 3 * x + perlin(freq=9), radius=0.14, seed=2"},
+    {"layout", "random() + joint() + perlin(freq=9)"},
+    {"blend_normals", "normal(perlin()), normal(worley())"},
     {"weights", "[abs(perlin()), worley(), abs(value())]"},
 };
 
@@ -65,6 +82,7 @@ const std::map<std::string, std::string> kCompanions = {
     {R"(image alpha="straight")", R"(alpha="premultiplied")"},
     {"image edge", R"(as="height", channel="r")"},
     {"image width", R"(as="color")"},
+    {"scatter max_size", "size=3 * worley()"},
 };
 
 std::string shuffled_table() {
@@ -87,6 +105,15 @@ const std::map<std::string, Texts> kValues = {
     {"erode sea_level", {"-0.02"}},
     {"flow sea_level", {"-0.1"}},
     {"thermal angle", {"1", "20", "89"}},
+    {"circle center", {"[0.3, 0.4]", "[0.3, value() / 4]"}},
+    {"box center", {"[0.3, 0.4]"}},
+    {"polygon center", {"[0.3, 0.4]"}},
+    {"path fit", {"0.4"}},
+    {"scatter size", {"0.5", "0.3..1.2", "worley()"}},
+    {"scatter angle", {"40", "0..360", "90 * value()"}},
+    {"scatter combine", {R"("add")", R"("min")", R"("over")"}},
+    {"scatter max_size", {"0.7"}},
+    {"scatter seed", {"18446744073709551615"}},
     {"weights layer", {"0", "1", "2"}},
     // The greatest resolution would take hours.
     {"erode resolution", {"2", "57"}},
@@ -218,7 +245,10 @@ std::vector<Case> node_cases() {
   for (const Node& node : built_in_nodes().nodes()) {
     cases.push_back({std::string(node.example), "", canvases});
     // Operators and values cannot be called by name, and have no optional parameters.
-    if (!node.is_value && std::isalpha(node.name[0]) != 0) add_parameter_cases(node, cases);
+    // Those that give materials are in kMoreExpressions.
+    const bool gives_material = node.compose && !node.lower;
+    if (!node.is_value && !gives_material && std::isalpha(node.name[0]) != 0)
+      add_parameter_cases(node, cases);
   }
   return cases;
 }

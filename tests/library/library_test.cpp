@@ -2,7 +2,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-
 #include "support/bake.h"
 #include "support/catch.h"
 #include "support/shell.h"
@@ -44,17 +43,20 @@ TEST_CASE("what the caller has set wins over for_engine") {
 
 TEST_CASE("params are listed with what they allow") {
   Preset preset = Preset::from_text(
-      "param k = 2 in 1..4  # Cells\nparam m = \"f1\" in [\"f1\", \"id\"]\nworley(freq=k, feature=m)");
+      "param k = 2 in 1..4  # Cells\nparam m = \"f1\" in [\"f1\", \"id\"]\nworley(freq=k, "
+      "feature=m)");
   const std::vector<ParamInfo> params = preset.set("k", "3").params();
   REQUIRE(params.size() == 2);
-  CHECK(std::tie(params[0].name, params[0].description, params[0].value) == std::tuple("k", "Cells", "3"));
+  CHECK(std::tie(params[0].name, params[0].description, params[0].value) ==
+        std::tuple("k", "Cells", "3"));
   CHECK(params[0].range == std::array{1.0, 4.0});
   REQUIRE(params[1].choices.size() == 2);
   CHECK(preset.set("m", params[1].choices[1]).params()[1].value == "\"id\"");
 }
 
 TEST_CASE("sample takes missing coordinates from the origin, and refuses what is not finite") {
-  Preset preset = Preset::from_text("canvas origin=0,0,7,9; out p = pack(x, y, z, w); out r = sqrt(x)");
+  Preset preset =
+      Preset::from_text("canvas origin=0,0,7,9; out p = pack(x, y, z, w); out r = sqrt(x)");
   const std::vector<SamplePoint> points = {{1, 2}, {-3, 4, 5, 6}};
   CHECK(preset.sample(points) == std::vector<float>{1, 2, 7, 9, -3, 4, 5, 6});
   CHECK_THAT(error_from([&] { (void)preset.sample(points, "r"); }), has("-3,4,5,6 is NaN"));

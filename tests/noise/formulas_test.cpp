@@ -4,8 +4,8 @@
 
 #include "noise/reference.h"
 #include "support/catch.h"
-#include "support/worst.h"
 #include "support/paths.h"
+#include "support/worst.h"
 
 namespace texkiln::test {
 namespace {

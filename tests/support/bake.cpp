@@ -1,7 +1,9 @@
 #include "support/bake.h"
 
 #include <cstring>
+#include <numeric>
 
+#include "support/worst.h"
 #include "texkiln/texkiln.h"
 
 namespace texkiln::test {
@@ -37,6 +39,24 @@ Image crop(const Image& image, const Rect& rect) {
     }
   }
   return part;
+}
+
+double error_of(const Image& image, const std::function<double(double x, double y)>& formula,
+                int channel) {
+  double worst = 0;
+  for (int y = 0; y < image.height; ++y) {
+    for (int x = 0; x < image.width; ++x) {
+      const double expected = formula((x + 0.5) / image.width, (y + 0.5) / image.width);
+      worst = worse(worst, std::abs(image.at(x, y, channel) - expected));
+    }
+  }
+  return worst;
+}
+
+double difference(const Image& a, const Image& b) {
+  if (a.samples.size() != b.samples.size()) return std::numeric_limits<double>::infinity();
+  return std::transform_reduce(a.samples.begin(), a.samples.end(), b.samples.begin(), 0.0, worse,
+                               [](float p, float q) { return double{std::abs(p - q)}; });
 }
 
 }  // namespace texkiln::test

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -27,5 +28,12 @@ std::vector<float> sample(std::string_view text, const std::vector<Point>& point
 bool same_bits(const Image& a, const Image& b);
 
 Image crop(const Image& image, const Rect& rect);
+
+/// The largest difference from a formula of the pixel's centre, on a canvas one unit wide.
+double error_of(const Image& image, const std::function<double(double x, double y)>& formula,
+                int channel = 0);
+
+/// The largest difference between two samples in the same place; infinite if the sizes differ.
+double difference(const Image& a, const Image& b);
 
 }  // namespace texkiln::test

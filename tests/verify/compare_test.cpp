@@ -6,9 +6,9 @@
 #include "formats/read/load_image.h"
 #include "formats/written_picture.h"
 #include "support/catch.h"
-#include "verify/pictures.h"
 #include "verify/cases.h"
 #include "verify/compare/compare_report.h"
+#include "verify/pictures.h"
 
 namespace texkiln::test {
 namespace {

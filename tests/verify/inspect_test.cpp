@@ -6,8 +6,8 @@
 
 #include "base/hash.h"
 #include "support/catch.h"
-#include "verify/pictures.h"
 #include "verify/inspect/inspect_report.h"
+#include "verify/pictures.h"
 
 namespace texkiln::test {
 namespace {

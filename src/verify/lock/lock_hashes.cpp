@@ -37,7 +37,11 @@ class ValueDigests {
     if (expr.kind == Expr::Kind::number) {
       digest.add("number", spell_number(expr));
     } else if (expr.kind != Expr::Kind::text) {
-      digest.add(expr.kind == Expr::Kind::list ? "list" : "range");
+      digest.add(expr.kind == Expr::Kind::list    ? "list"
+                 : expr.kind == Expr::Kind::range ? "range"
+                                                  : "material");
+      for (std::size_t i = 0; expr.material && i < expr.items.size(); ++i)
+        digest.add(expr.material->members[i].name);
       for (const Expr* item : expr.items) {
         const std::optional<Digest> part = of(*item);
         if (!part) return std::nullopt;

@@ -1,0 +1,20 @@
+// The line segments that a call of `path` stands for.
+#pragma once
+
+#include "graph/arguments.h"
+#include "ir/operation.h"
+
+namespace texkiln {
+
+struct PathOutline {
+  op::OutlineDistance
+      operation;  ///< About `center`, so that floats are as fine anywhere in the world.
+  std::array<double, 2> center{};
+  double reach = 0;  ///< No point is further from the centre.
+};
+
+/// Curves are cut as finely as the canvas's extent needs, not its size, so that every size has the
+/// same shape. A world unit of the canvas is `stretch` of the path's.
+PathOutline outline_of_path(const Arguments& arguments, double stretch);
+
+}  // namespace texkiln

@@ -1,0 +1,185 @@
+#include "nodes/scatter_lowering.h"
+
+#include <fmt/format.h>
+
+#include "base/exact_math.h"
+#include "ir/arithmetic.h"
+#include "nodes/instances.h"
+#include "nodes/rasters.h"
+
+namespace texkiln {
+namespace {
+
+using Property = op::Instances::Property;
+
+/// Every instance is drawn on the pixels that it touches, so these bound the work for a canvas.
+constexpr double kMaxOverlap = 1024;
+constexpr double kMaxCellsFinerThanPixels = 0x1p24;
+constexpr double kMaxCellsAcrossPixel = 512;
+
+/// The least and greatest size, if they are constants.
+std::optional<std::array<double, 2>> constant_sizes(const Arguments& arguments) {
+  const Expr& size = arguments.expr("size");
+  if (size.has_call) return std::nullopt;
+  if (size.kind != Expr::Kind::range) return std::array{size.number, size.number};
+  return std::array{std::min(size.items[0]->number, size.items[1]->number),
+                    std::max(size.items[0]->number, size.items[1]->number)};
+}
+
+void check_work(const Site& site, const op::Instances& instances) {
+  const double reach = instances.radius * instances.max_size;
+  const double overlap =
+      exact::kPi * reach * reach / (instances.cell_size[0] * instances.cell_size[1]);
+  if (!(overlap <= kMaxOverlap)) {
+    throw site.error("radius",
+                     fmt::format("{:.0f} instances could overlap at a point; the limit is {}",
+                                 overlap, kMaxOverlap),
+                     "`radius` is in world units; lower it or `freq`");
+  }
+  const double across_pixel = site.context.band_limit * site.context.stretch(2) /
+                              std::min(instances.cell_size[0], instances.cell_size[1]);
+  const Grid& canvas = *site.context.canvas;
+  const double cells = across_pixel * across_pixel * static_cast<double>(canvas.x.pixels) *
+                       static_cast<double>(canvas.y.pixels);
+  if (across_pixel > kMaxCellsAcrossPixel ||
+      (across_pixel > 2 && cells > kMaxCellsFinerThanPixels)) {
+    throw site.error(
+        "freq",
+        fmt::format("{:.0f} instances lie across each pixel, which is too many to draw",
+                    across_pixel),
+        "lower `freq`, or use a noise");
+  }
+}
+
+}  // namespace
+
+double greatest_size(const Arguments& arguments) {
+  const auto sizes = constant_sizes(arguments);
+  return sizes ? std::min((*sizes)[1], arguments.number_or("max_size", (*sizes)[1]))
+               : arguments.number_or("max_size", 1);
+}
+
+Scattering::Scattering(const Site& site, op::Instances::Combine combine)
+    : site_(site),
+      instances_{
+          .radius = site.number("radius"), .max_size = greatest_size(site), .combine = combine} {
+  const double frequency = frequency_of(site);
+  const FittedLattice lattice = fit_lattice(site, lattice_axes(site, 2, frequency));
+  periodicity_ = lattice.periodicity;
+  // Inside a tiny instance, a pixel could span any number of cells.
+  const Value pixel = site.pixel();
+  inputs_ = {constant_of(pixel) ? pixel : min(pixel, 8 / frequency)};
+  for (int a = 0; a < 2; ++a) {
+    const Linear& axis = lattice.axes[a];
+    instances_.axes[a] = {axis.map, axis.rest ? static_cast<float>(axis.rest_scale) : 0,
+                          lattice.periods[a]};
+    if (instances_.axes[a].displacement_scale != 0) inputs_.push_back(axis.rest);
+    instances_.cell_size[a] = 1 / (frequency * lattice.factors[a]);
+    instances_.digest.add(digest_of(Linear{axis.map}), instances_.axes[a].displacement_scale,
+                          lattice.periods[a], instances_.cell_size[a]);
+  }
+  if (site.context.instance) inputs_.push_back(site.context.instance);
+  check_work(site, instances_);
+  place_instances(lattice);
+  instances_.digest.add(instances_.radius, instances_.max_size, combine, instances_.cell_pitch[0],
+                        instances_.cell_pitch[1]);
+  for (const Value property : instances_.properties) instances_.digest.add(property->digest);
+  enter_instance();
+}
+
+void Scattering::place_instances(const FittedLattice& lattice) {
+  // The cells are laid out as on the canvas, so that a field is fitted and faded as it is outside.
+  Context fields = plane_context(site_, *site_.context.grid);
+  fields.band_limit = site_.context.band_limit;
+  const double stretch = site_.context.stretch(2);
+  FittedLattice cells{.periods = lattice.periods};
+  for (int a = 0; a < 2; ++a) {
+    const double period = lattice.periods[a] != 0 ? site_.program().periods()[a] : 0;
+    instances_.cell_pitch[a] = period != 0 ? period / lattice.periods[a]
+                                           : instances_.cell_size[a] / (stretch > 0 ? stretch : 1);
+    cells.axes.push_back(world_axis(a) / instances_.cell_pitch[a]);
+  }
+  const Site on_cells(site_.call(), site_.lowering, fields);
+  const std::uint64_t seed = noise_seed(site_, "scatter");
+  const auto white = [&](int purpose) {
+    return add_white_noise(on_cells, cells, derive_seed(seed, purpose));
+  };
+
+  auto& properties = instances_.properties;
+  for (int a = 0; a < 2; ++a) {
+    const double spread = site_.number("jitter") / 2;
+    const Value shift = white(Property::shift_x + a);
+    properties[Property::shift_x + a] = shift * spread;
+    fields.position[a] = {
+        (world_axis(a) * (instances_.cell_size[a] / instances_.cell_pitch[a])).map, shift,
+        spread * instances_.cell_size[a]};
+  }
+  const auto draw = [&](std::string_view name, Property property) {
+    const Expr& given = site_.expr(name);
+    if (given.kind != Expr::Kind::range) return on_cells.value(given);
+    const Value low = on_cells.value(*given.items[0]);
+    const Value high = on_cells.value(*given.items[1]);
+    return mix(low, high, chance_of(white(property)));
+  };
+  properties[Property::size] = min(draw("size", Property::size), instances_.max_size);
+  if (const Value density = on_cells.value("density"); constant_of(density).value_or(0) < 1) {
+    properties[Property::size] =
+        properties[Property::size] * less(chance_of(white(Property::kProperties)), density);
+  }
+  const Value turns = draw("angle", Property::cosine) / 360;
+  properties[Property::cosine] = emit(Math::cos_turns, {turns});
+  properties[Property::sine] = emit(Math::sin_turns, {turns});
+  properties[Property::seed] = white(Property::seed);
+  properties[Property::order] = white(Property::order);
+}
+
+Value Scattering::drawn(Property property) const {
+  const Value value = instances_.properties[property];
+  if (constant_of(value)) return value;
+  return site_.program().input(property == Property::size     ? op::Input::size
+                               : property == Property::cosine ? op::Input::cosine
+                                                              : op::Input::sine);
+}
+
+void Scattering::enter_instance() {
+  Program& program = site_.program();
+  const Value shrink = 1 / drawn(Property::size);
+  const Value cosine = drawn(Property::cosine) * shrink;
+  const Value sine = drawn(Property::sine) * shrink;
+  const Value x = program.input(op::Input::offset_x);
+  const Value y = program.input(op::Input::offset_y);
+  const Point local = constant_of(drawn(Property::sine)) == 0
+                          ? Point{x * cosine, y * cosine}
+                          : Point{x * cosine + y * sine, y * cosine - x * sine};
+
+  // Fractals fade their octaves for an instance of middling size.
+  const auto sizes = constant_sizes(site_);
+  const double middling =
+      sizes ? (std::clamp((*sizes)[0], 0.0, instances_.max_size) + instances_.max_size) / 2
+            : instances_.max_size;
+  const double stretch = middling > 0 ? site_.context.stretch(2) / middling : 0;
+  inside_ = instance_context(site_, local, program.input(op::Input::seed), stretch);
+  const Context plane = plane_context(site_, *inside_.grid);
+  for (int a = 2; a < 4; ++a) inside_.position[a] = plane.position[a];
+  const double nominal_pixel = inside_.band_limit * stretch;
+  const Value pixel = constant_of(inputs_[0]) ? inputs_[0] : program.input(op::Input::pixel);
+  inside_.pixel_factor = nominal_pixel > 0 ? pixel * shrink / nominal_pixel : Value{};
+}
+
+void Scattering::stack_by(Value opacity, Value height) {
+  instances_.opacity = saturate(opacity);
+  instances_.height = height;
+  instances_.digest.add(instances_.opacity->digest, height ? height->digest : Digest{});
+}
+
+Value Scattering::add(Value body, double ground) {
+  return site_.program().add(
+      {.operation =
+           op::Scatter{std::make_shared<const op::Instances>(instances_), body,
+                       static_cast<float>(ground), static_cast<bool>(site_.context.instance)},
+       .inputs = inputs_,
+       .digest = digest_of(periodicity_.broken),
+       .periodicity = periodicity_});
+}
+
+}  // namespace texkiln
