@@ -75,6 +75,14 @@ std::optional<std::string> flatness_warning(const FileReport& file, const Graph:
                                             const Baker& baker) {
   // One tile of a world may well be all sea.
   if (file.min != file.max || pixels_of(file) == 1 || file.tile) return std::nullopt;
+  // Two materials that are mixed may well agree on these.
+  const auto is_played = [&](const Role& role) { return role.name == baked.name; };
+  if (baked.is_member &&
+      std::ranges::any_of(std::array{role::kMetallic, role::kRoughness, role::kOcclusion,
+                                     role::kOpacity, role::kOrm},
+                          is_played)) {
+    return std::nullopt;
+  }
   // Lowered afresh, so that no node of another output gets the blame.
   Baker alone(baker.graph(), {}, baker.lowering().options());
   const PassOutput output = alone.lower(baked);

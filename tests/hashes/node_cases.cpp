@@ -35,7 +35,7 @@ constexpr std::array kMoreExpressions = {
     R"k(scatter(scatter(random(), freq=20, radius=0.03), radius=0.2) + layout(blur(white(freq=30), 0.03)))k",
     R"k(layout(material(height=joint() * random()), "basket", freq=9, length=3))k",
     R"k(warp(material(height=perlin() / 9), by=simplex()) |> layer(material(height=0, opacity=worley()), value(), 0.02))k",
-    R"k(mix(preset("marble", seed=3), rotate(preset("cobblestone", moss=worley()), 90), worley()))k",
+    R"k(mix(preset("marble", seed=3), rotate(preset("cobblestone", moss=worley()), 180), worley()))k",
     R"k(path("M.2.5A.3.2 20 1 1 .8.5Q.5.9.4.7T.3.6S.1.6.2.5Z") + polar(perlin()) + layout(blue_noise()))k",
     "sin(1) + cos(2) * exp(0.3) - log(5) / atan2(1, 3) + 2 ^ 0.3 * perlin()",
 };
@@ -113,6 +113,8 @@ const std::map<std::string, Texts> kValues = {
     {"scatter angle", {"40", "0..360", "90 * value()"}},
     {"scatter combine", {R"("add")", R"("min")", R"("over")"}},
     {"scatter max_size", {"0.7"}},
+    {"layout offset", {"0.375", "1"}},
+    {"layout jitter", {"0.375", "1"}},
     {"scatter seed", {"18446744073709551615"}},
     {"weights layer", {"0", "1", "2"}},
     // The greatest resolution would take hours.
@@ -245,9 +247,10 @@ std::vector<Case> node_cases() {
   for (const Node& node : built_in_nodes().nodes()) {
     cases.push_back({std::string(node.example), "", canvases});
     // Operators and values cannot be called by name, and have no optional parameters.
-    // Those that give materials are in kMoreExpressions.
+    // Those that give materials are in kMoreExpressions, and `joint` needs a layout.
     const bool gives_material = node.compose && !node.lower;
-    if (!node.is_value && !gives_material && std::isalpha(node.name[0]) != 0)
+    if (!node.is_value && !gives_material && node.name != "joint" &&
+        std::isalpha(node.name[0]) != 0)
       add_parameter_cases(node, cases);
   }
   return cases;
