@@ -1,0 +1,24 @@
+// Decodes the 4x4 blocks of BC1 to BC5 and BC7, as Direct3D 11 defines them.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace texkiln {
+
+enum class BlockKind { bc1, bc2, bc3, bc4, bc4_signed, bc5, bc5_signed, bc7 };
+
+/// R, G, B and A of sixteen pixels, in reading order.
+using DecodedBlock = std::array<std::array<std::uint8_t, 4>, 16>;
+
+constexpr std::size_t bytes_in_block(BlockKind kind) {
+  return kind == BlockKind::bc1 || kind == BlockKind::bc4 || kind == BlockKind::bc4_signed ? 8 : 16;
+}
+
+/// Reads bytes_in_block(kind) bytes. BC4 fills R and BC5 fills R and G, with the other colours 0
+/// and alpha 255; their signed kinds give the bytes of int8_t. BC7 has one exact result. The others
+/// are rounded to the nearest of 8 bits, where graphics cards may differ by a level.
+DecodedBlock decode_block(BlockKind kind, const std::uint8_t* bytes);
+
+}  // namespace texkiln
