@@ -36,6 +36,8 @@ struct FileReport {
   std::vector<double> mean;
   std::int64_t clipped = 0;  ///< Pixels.
   std::string pixel_hash;    ///< Of the stored samples, whatever their format and compression.
+  std::string encoding;      ///< Such as "bc7", whose blocks are then what is hashed; or empty.
+  std::int64_t triangles = 0;  ///< Of a mesh.
 };
 
 /// A number or choice to type into a game engine's importer.

@@ -6,7 +6,7 @@ build_packages=(
   libstb-dev libtiff-dev libtinyexr-dev nlohmann-json3-dev zlib1g-dev
 )
 test_packages=(
-  catch2 dpkg-dev file fish git jq libdevil-dev make man-db pngcheck qemu-user time zsh
+  catch2 dpkg-dev file fish git jq libdevil-dev make man-db openimageio-tools pngcheck qemu-user time zsh
 )
 bench_packages=(
   libnoise-dev

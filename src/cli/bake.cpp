@@ -25,6 +25,7 @@ Json to_json(const FileReport& file) {
                {"depth", file.depth},
                {"channels", file.channels},
                {"bits", file.bits},
+               {"encoding", file.encoding.empty() ? Json() : Json(file.encoding)},
                {"seed", std::to_string(file.seed)},  // As text, since readers round past 2^53.
                {"tile", file.tile ? Json(*file.tile) : Json()},
                {"range", file.range ? Json(*file.range) : Json()},

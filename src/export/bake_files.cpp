@@ -240,6 +240,7 @@ class FileBake {
                       output.value->type->channels,
                       spec.encoding.bits(),
                       seed};
+    report.encoding = spec.encoding.blocks().name;
     if (files_.tiles) report.tile = tile.number;
     if (!spec.encoding.is_float() && spec.type != PixelType::color &&
         spec.type != PixelType::normal) {

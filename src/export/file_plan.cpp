@@ -4,6 +4,7 @@
 
 #include "base/make_error.h"
 #include "base/suggest.h"
+#include "export/output_encoding.h"
 #include "platform/output_file.h"
 #include "platform/terminal.h"
 #include "raster/mipmap.h"
@@ -125,7 +126,7 @@ void FilePlan::add_output(const Graph::Output& output, const FileOptions& files,
       .format = format,
       .type = type.pixel,
       .channels = format->has(Format::mesh) ? 4 : type.channels,
-      .encoding = choose_encoding(*format, files.bits, height),
+      .encoding = encoding_for(output, *format, files),
       .low = output.low,
       .high = output.high,
       .options = files,
@@ -155,7 +156,7 @@ void FilePlan::check_shapes() const {
                       format->name, one_of(format_names(Format::volume)));
     }
     if (mips_ && !planned.path.has(PathPattern::mip) && (sliced_ || !format->has(Format::mips))) {
-      throw bad_input("--mips needs {{mip}} in the path, or one DDS file for the whole chain");
+      throw bad_input("--mips needs {{mip}} in the path, or one DDS or KTX2 file for the whole chain");
     }
   }
 }
@@ -190,6 +191,7 @@ std::vector<PlannedPass> FilePlan::passes(std::uint64_t seed, const Tile& tile) 
         if (!planned.path.has(PathPattern::mip)) {
           spec.mip_levels = levels;
           spec.mip_level = mip;
+          spec.largest_level = {window.width, window.height, canvas_.depth};
         }
         const std::string path = planned.path.fill(
             {preset_, planned.output->name, std::to_string(seed), std::to_string(tile.number[0]),

@@ -2,20 +2,29 @@
 #pragma once
 
 #include <cstring>
+#include <optional>
 
 #include "base/band_sink.h"
 #include "base/hash.h"
 #include "formats/packer.h"
+#include "formats/write/block_encoder.h"
 
 namespace texkiln {
 
-/// The hash is that of the rows' hashes, top to bottom, so it does not depend on bands.
+/// The hash is that of the rows' hashes, top to bottom, so it does not depend on bands. Of
+/// compressed blocks, it is their rows that are hashed.
 class PixelHashSink : public BandSink {
  public:
   explicit PixelHashSink(const ImageSpec& spec)
-      : packer_(spec), row_bytes_(packer_.pixel_bytes() * spec.width) {}
+      : packer_(spec), row_bytes_(packer_.pixel_bytes() * spec.width) {
+    if (!spec.encoding.in_blocks()) return;
+    blocks_.emplace(spec);
+    row_bytes_ = blocks_->row_bytes();
+  }
 
-  [[nodiscard]] BandLayout layout() const override { return {packer_.pixel_bytes()}; }
+  [[nodiscard]] BandLayout layout() const override {
+    return blocks_ ? blocks_->layout() : BandLayout{packer_.pixel_bytes()};
+  }
 
   std::int64_t pack(const FloatBlock& block, std::uint8_t* rows,
                     std::ptrdiff_t row_bytes) const override {
@@ -23,16 +32,23 @@ class PixelHashSink : public BandSink {
   }
 
   void encode(const Band& band, EncodedBand& encoded) const override {
-    encoded.bytes.resize(band.row_count * sizeof(Digest));
-    for (int y = 0; y < band.row_count; ++y) {
-      const Digest row =
-          Digest().add_bytes(std::as_bytes(std::span(band.rows + y * row_bytes_, row_bytes_)));
+    std::span<const std::uint8_t> stored;
+    Bytes compressed;
+    if (blocks_) {
+      blocks_->encode(band, compressed);
+      stored = compressed;
+    } else {
+      stored = {band.rows, band.row_count * row_bytes_};
+    }
+    encoded.bytes.resize(stored.size() / row_bytes_ * sizeof(Digest));
+    for (std::size_t y = 0; y < stored.size() / row_bytes_; ++y) {
+      const Digest row = Digest().add_bytes(std::as_bytes(stored.subspan(y * row_bytes_, row_bytes_)));
       std::memcpy(&encoded.bytes[y * sizeof row], &row, sizeof row);
     }
   }
 
   void write(const EncodedBand& encoded) override {
-    for (int y = 0; y < encoded.row_count; ++y) {
+    for (std::size_t y = 0; y < encoded.bytes.size() / sizeof(Digest); ++y) {
       Digest row;
       std::memcpy(&row, &encoded.bytes[y * sizeof row], sizeof row);
       digest_.add(row);
@@ -45,6 +61,7 @@ class PixelHashSink : public BandSink {
 
  private:
   Packer packer_;
+  std::optional<BlockEncoder> blocks_;
   std::size_t row_bytes_;
   Digest digest_;
 };

@@ -23,6 +23,12 @@ std::string_view turn_on(Typed /*typed*/, FileOptions& files) {
   return "";
 }
 
+template <std::string FileOptions::*field>
+std::string_view keep_text(Typed typed, FileOptions& files) {
+  files.*field = typed;
+  return "";
+}
+
 std::string range_state(Spec spec) {
   const bool has_range = spec.type == PixelType::number || spec.type == PixelType::data;
   if (!has_range || spec.encoding.is_float()) return "";
@@ -52,10 +58,7 @@ std::span<const StorageSetting> storage_settings() {
        .state = [](Spec spec) { return std::string(spec.format->name); },
        .value = "FORMAT",
        .help = one_of(format_names()) + ". Default: by the extension, or png.",
-       .read = [](Typed typed, FileOptions& files) -> Typed {
-         files.format = typed;
-         return "";
-       }},
+       .read = keep_text<&FileOptions::format>},
       {.name = "bits",
        .state = [](Spec spec) { return std::to_string(spec.encoding.bits()); },
        .value = "8|16|32",
@@ -65,6 +68,20 @@ std::span<const StorageSetting> storage_settings() {
          files.bits = static_cast<int>(parse_integer(typed).value_or(0));
          return "";
        }},
+      {.name = "encoding",
+       .state = [](Spec spec) { return std::string(spec.encoding.blocks().name); },
+       .value = "bc1|bc3|bc4|bc5|bc7|auto",
+       .help = "Block compression, in DDS and KTX2. auto is bc4 for a number, bc5 for a normal and "
+               "bc7 for the rest, and leaves a height uncompressed.",
+       .choices = {"bc1", "bc3", "bc4", "bc5", "bc7", "auto"},
+       .read = keep_text<&FileOptions::encoding>},
+      {.name = "dds-header",
+       .state = [](Spec spec) { return spec.options.dds_header; },
+       .value = "classic|dx10",
+       .help = "Older programs read only classic, and only dx10 can mark sRGB. Default: classic "
+               "where it says all.",
+       .choices = {"classic", "dx10"},
+       .read = keep_text<&FileOptions::dds_header>},
       {.name = "range",
        .state = range_state,
        .value = "LO..HI|auto",
@@ -99,7 +116,7 @@ std::span<const StorageSetting> storage_settings() {
        .read = turn_on<&FileOptions::dither>},
       {.name = "mips",
        .state = [](Spec spec) { return only_if(spec.options.mips); },
-       .help = "A whole mip chain, in one DDS file or in files named by {mip}.",
+       .help = "A whole mip chain, in one DDS or KTX2 file or in files named by {mip}.",
        .read = turn_on<&FileOptions::mips>},
       {.name = "atlas",
        .state =

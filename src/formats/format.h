@@ -36,6 +36,7 @@ struct Format {
     four_channels = 1U << 7,
     pads_to_four = 1U << 8,  ///< Three channels get an opaque fourth, as graphics hardware needs.
     radiance = 1U << 9,      ///< Its floats are never negative, and stay below 2^127.
+    blocks = 1U << 10,       ///< It takes every Codec.
   };
 
   struct Reading {

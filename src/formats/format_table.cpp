@@ -6,14 +6,15 @@
 
 namespace texkiln {
 
-Reader open_csv, open_dds, open_exr, open_headerless, open_png, open_tiff, open_with_stb;
-Writer make_csv_sink, make_dds_sink, make_exr_sink, make_glb_sink, make_obj_sink, make_png_sink,
+Reader open_csv, open_dds, open_exr, open_headerless, open_ktx2, open_png, open_tiff, open_with_stb;
+Writer make_csv_sink, make_dds_sink, make_exr_sink, make_glb_sink, make_ktx2_sink, make_obj_sink, make_png_sink,
     make_raw_sink, make_stb_sink, make_tiff_sink;
 
 std::span<const Format> all_formats() {
   using namespace std::string_view_literals;
   using enum Format::Feature;
   constexpr unsigned kAnyChannels = two_channels | four_channels;
+  constexpr unsigned kTexture = volume | mips | blocks | kAnyChannels | pads_to_four;
   constexpr unsigned kRaw = headerless | shapeless | volume | kAnyChannels;
 
   constexpr int kAnySide = std::numeric_limits<int>::max();
@@ -63,9 +64,12 @@ std::span<const Format> all_formats() {
       {"tiff", "TIFF", ".tif", four_channels,
        {open_tiff, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}},
        {make_tiff_sink, {kUint8, kUint16, kFloat}, kLongSide, kAnyPixels}},
-      {"dds", "DDS", ".dds", volume | mips | kAnyChannels | pads_to_four,
+      {"dds", "DDS", ".dds", kTexture,
        {open_dds, {"DDS |"}},
        {make_dds_sink, {kUint8, kUint16, kFloat}, kLongSide, kAnyPixels}},
+      {"ktx2", "KTX2", ".ktx2", kTexture,
+       {open_ktx2, {"\xABKTX 20\xBB"}},
+       {make_ktx2_sink, {kUint8, kUint16, kFloat}, kLongSide, kAnyPixels}},
       {"glb", "glTF", ".glb", mesh | four_channels,
        {},
        {make_glb_sink, {kFloat}, kLongSide, kGlbPixels}},

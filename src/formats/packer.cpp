@@ -38,6 +38,7 @@ SrgbTable make_srgb_table() {
 }
 
 int stored_channels(const ImageSpec& spec) {
+  if (spec.encoding.in_blocks()) return spec.encoding.blocks().channels;
   int channels = spec.channels;
   if (channels == 1 && spec.grey_as_rgb) channels = 3;
   if (channels == 2 && !spec.format->has(Format::two_channels)) channels = 3;

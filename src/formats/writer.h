@@ -1,6 +1,7 @@
 // Writing a picture in any format: describe it, then feed the sink as base/band_sink.h says.
 #pragma once
 
+#include <array>
 #include <memory>
 
 #include "base/band_sink.h"
@@ -34,8 +35,9 @@ struct ImageSpec {
   int height = 0;
   int depth = 1;
 
-  /// A chain takes one writer for each level, largest first, on one file. Each side halves from one
-  /// level to the next, rounding down, to no less than 1.
+  /// A chain takes one writer for each level, on one file. The largest is made first, and then they
+  /// may write in any order. Each side halves from one level to the next, rounding down, to no less
+  /// than 1.
   int mip_levels = 1;
   int mip_level = 0;
 
@@ -52,6 +54,7 @@ struct ImageSpec {
   bool grey_as_rgb = false;  ///< Stores one channel three times.
   Simd simd = Simd::scalar;
   MeshPlacement mesh;
+  std::array<int, 3> largest_level{};  ///< Its width, height and depth, where `mip_level` > 0.
 };
 
 /// Throws a bad_input error if the format cannot hold the picture.

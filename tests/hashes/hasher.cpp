@@ -14,6 +14,7 @@ struct Setting {
   std::map<std::string, std::string> canvas;
   std::optional<Rect> window;
   int samples = 1;
+  void (ImageHashes::*add)(const Image&, Simd) = &ImageHashes::add;
 };
 
 const std::map<std::string, Setting> kCanvases = {
@@ -27,6 +28,8 @@ const std::map<std::string, Setting> kCanvases = {
     // For presets, which keep their own settings. With one seed, the two share their erosion.
     {"small", {{{"size", "49"}}}},
     {"detail", {{}, Rect{61, 83, 53, 29}}},
+    // For what is made from the pixels, in place of the pixels.
+    {"blocks", {{{"size", "1024"}}, Rect{301, 402, 131, 70}, 1, &ImageHashes::add_blocks}},
 };
 
 /// Stands in for any file. A name that starts with 2, 3 or 4 has that many channels.
@@ -62,7 +65,7 @@ Hashes Hasher::hash(const Row& row, Simd simd) {
   std::vector<const Graph::Output*> outputs;
   for (const Graph::Output& output : source.graph().outputs) outputs.push_back(&output);
   ImageHashes hashes;
-  for (const Image& image : baker.bake(outputs, setting.window)) hashes.add(image, simd);
+  for (const Image& image : baker.bake(outputs, setting.window)) (hashes.*setting.add)(image, simd);
   return {hashes.pixels.hex().substr(0, 16), hashes.bytes.hex().substr(0, 8)};
 }
 

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "formats/packer.h"
+#include "formats/write/block_encoder.h"
 #include "formats/write/deflate.h"
 #include "kernels/checksum.h"
 #include "kernels/png_filter.h"
@@ -43,14 +44,10 @@ void add_png_rows(Digest& digest, Simd simd, PngRow row, int rows) {
   check_crc_folding(simd, std::span(deflated).first(std::min<std::size_t>(deflated.size(), 300)));
 }
 
-}  // namespace
-
-void ImageHashes::add(const Image& image, Simd simd) {
-  pixels.add_bytes(std::as_bytes(std::span(image.samples)));
-  pixels.add_bytes(std::as_bytes(std::span<const float>(next_mip(image, {true}, 1).samples)));
-
+/// The block points into `planes`.
+FloatBlock as_block(const Image& image, std::vector<Plane>& planes) {
   const int rows = image.height * image.depth;
-  std::vector<Plane> planes(image.channels, Plane(padded_width(image.width), rows));
+  planes.assign(image.channels, Plane(padded_width(image.width), rows));
   FloatBlock block{{}, image.width, rows};
   for (int c = 0; c < image.channels; ++c) {
     for (int i = 0; i < image.width * rows; ++i) {
@@ -58,6 +55,36 @@ void ImageHashes::add(const Image& image, Simd simd) {
     }
     block.channels[c] = {planes[c].row(0), planes[c].width};
   }
+  return block;
+}
+
+}  // namespace
+
+void ImageHashes::add_blocks(const Image& image, Simd simd) {
+  std::vector<Plane> planes;
+  const FloatBlock block = as_block(image, planes);
+  const Format texture{.features = Format::blocks};
+  for (const Codec codec : {Codec::bc1, Codec::bc3, Codec::bc4, Codec::bc5, Codec::bc7}) {
+    ImageSpec spec{&texture, image.type, image.channels, image.width, image.height, image.depth};
+    spec.encoding.codec = codec;
+    spec.simd = simd;
+    const Packer packer(spec);
+    const std::size_t row_bytes = packer.pixel_bytes() * image.width;
+    std::vector<std::uint8_t> samples(row_bytes * block.height + kBandSlack);
+    packer.pack(block, samples.data(), static_cast<std::ptrdiff_t>(row_bytes));
+    Bytes blocks;
+    BlockEncoder(spec).encode({samples.data(), 0, block.height}, blocks);
+    pixels.add_bytes(std::as_bytes(std::span(blocks)));
+  }
+}
+
+void ImageHashes::add(const Image& image, Simd simd) {
+  pixels.add_bytes(std::as_bytes(std::span(image.samples)));
+  pixels.add_bytes(std::as_bytes(std::span<const float>(next_mip(image, {true}, 1).samples)));
+
+  const int rows = image.height * image.depth;
+  std::vector<Plane> planes;
+  const FloatBlock block = as_block(image, planes);
   // A span that is a power of two is rounded by another path than the rest.
   const Format picture{.features = Format::four_channels};
   for (ImageSpec spec :

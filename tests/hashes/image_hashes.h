@@ -14,6 +14,9 @@ struct ImageHashes {
   /// Those samples filtered, deflated and summed for PNG. A better encoder may change these.
   Digest bytes;
 
+  /// Adds to `pixels` the image in every block format, and nothing else.
+  void add_blocks(const Image& image, Simd simd);
+
   /// Throws if the target's CRC is wrong.
   void add(const Image& image, Simd simd);
 };

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <utility>
 
-#include "formats/bc7_partitions.h"
+#include "kernels/bc7_partitions.h"
 
 namespace texkiln {
 namespace {

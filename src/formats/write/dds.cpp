@@ -1,8 +1,9 @@
-// Uncompressed DirectDraw Surface files: a header, and then each mip level's slices, largest level
-// first. The names in comments are those of Microsoft's reference.
+// DirectDraw Surface files: a header, and then each mip level's slices, largest level first.
+// The names in comments are those of Microsoft's reference.
 #include <array>
 
-#include "formats/write/file_sink.h"
+#include "formats/write/dds.h"
+#include "formats/write/texture_sink.h"
 
 namespace texkiln {
 namespace {
@@ -34,25 +35,36 @@ struct Header {  // The magic number and DDS_HEADER
 };
 static_assert(sizeof(Header) == 128);
 
+using Extension = std::array<std::uint32_t, 5>;  // DDS_HEADER_DXT10
+
 /// The code implies the size of a pixel, but DevIL needs to be told it.
 constexpr PixelFormat coded(std::uint32_t code, std::uint32_t pixel_bits = 0) {
   return {.flags = 0x4, .code = code, .pixel_bits = pixel_bits};  // DDPF_FOURCC
 }
 
-class DdsSink final : public FileSink {
+class DdsSink final : public TextureSink {
  public:
-  using FileSink::FileSink;
+  using TextureSink::TextureSink;
 
  private:
-  void start() override {
-    if (spec().mip_level != 0) return;
+  [[nodiscard]] std::uint64_t level_offset(int level) const override {
+    std::uint64_t offset = sizeof(Header) + (has_extension() ? sizeof(Extension) : 0);
+    for (int before = 0; before < level; ++before) offset += level_bytes(before);
+    return offset;
+  }
+
+  void write_header() override {
     const bool volume = spec().depth > 1;
     Header header;
     header.height = spec().height;
     header.width = spec().width;
     header.pitch = static_cast<std::uint32_t>(row_bytes());
     header.mip_levels = spec().mip_levels;
-    header.format = dxgi_format() != 0 ? coded(four_cc("DX10")) : classic_format();
+    header.format = has_extension() ? coded(four_cc("DX10")) : classic_format();
+    if (spec().encoding.in_blocks()) {
+      header.flags ^= 0x80008;  // DDSD_LINEARSIZE in place of DDSD_PITCH
+      header.pitch = static_cast<std::uint32_t>(level_bytes(0) / spec().depth);
+    }
     if (spec().mip_levels > 1) {
       header.flags |= 0x20000;     // DDSD_MIPMAPCOUNT
       header.caps[0] |= 0x400008;  // DDSCAPS_MIPMAP and _COMPLEX
@@ -64,20 +76,16 @@ class DdsSink final : public FileSink {
       header.caps[1] |= 0x200000;  // DDSCAPS2_VOLUME
     }
     file().write(bytes_of(header));
-    if (dxgi_format() == 0) return;
-    // DDS_HEADER_DXT10: the format, TEXTURE3D or TEXTURE2D, no flags, one texture, no alpha mode.
-    const std::array<std::uint32_t, 5> extension = {dxgi_format(), volume ? 4U : 3U, 0, 1, 0};
+    if (!has_extension()) return;
+    // The format, TEXTURE3D or TEXTURE2D, no flags, one texture, no alpha mode.
+    const Extension extension = {gpu_format().dxgi, volume ? 4U : 3U, 0, 1, 0};
     file().write(bytes_of(extension));
   }
 
-  /// More programs read the classic header, so this is 0 unless that has no name for the format.
-  [[nodiscard]] std::uint32_t dxgi_format() const {
-    if (spec().encoding.bits() != 8) return 0;
-    if (spec().type == PixelType::color) return 29;  // R8G8B8A8_UNORM_SRGB
-    return packer().channels() == 2 ? 49 : 0;        // R8G8_UNORM
-  }
+  [[nodiscard]] bool has_extension() const { return has_dx10_header(spec()); }
 
   [[nodiscard]] PixelFormat classic_format() const {
+    if (spec().encoding.in_blocks()) return coded(four_cc(gpu_format().four_cc));
     const int channels = packer().channels();
     const auto bits = static_cast<std::uint32_t>(spec().encoding.bits());
     // D3DFMT_R32F, _G32R32F and _A32B32G32R32F; _A16B16G16R16
@@ -94,6 +102,13 @@ class DdsSink final : public FileSink {
 };
 
 }  // namespace
+
+bool has_dx10_header(const ImageSpec& spec) {
+  if (!spec.options.dds_header.empty()) return spec.options.dds_header == "dx10";
+  const GpuFormat& format = gpu_format_of(spec);
+  return format.srgb || format.encoding.codec == Codec::bc7 ||
+         (format.encoding == kUint8 && format.channels == 2);
+}
 
 std::unique_ptr<FileSink> make_dds_sink(const ImageSpec& spec) {
   return std::make_unique<DdsSink>(spec);

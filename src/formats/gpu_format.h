@@ -1,0 +1,26 @@
+// The pixel formats of graphics cards that DDS and KTX2 files are written in, and their numbers.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "formats/writer.h"
+
+namespace texkiln {
+
+struct GpuFormat {
+  Encoding encoding;
+  int channels;  ///< That it stores.
+  bool srgb;
+  std::uint32_t vulkan;  ///< VkFormat, for KTX2.
+  std::uint32_t dxgi;    ///< DXGI_FORMAT, for DDS.
+  std::string_view four_cc;  ///< For the classic DDS header, where a block format has one.
+};
+
+std::span<const GpuFormat> gpu_formats();
+
+/// There is no sRGB format of 16 bits, so such colours get the plain one.
+const GpuFormat& gpu_format_of(const ImageSpec& spec);
+
+}  // namespace texkiln
