@@ -95,9 +95,7 @@ int run_explain(const CommandLine& line) {
   notes.add_all(graph.notes);
   const EngineOptions engine = engine_options_with_cache(job.run);
   Baker baker(graph, engine, {.samples = run.samples});
-  const Tile& tile = plan.tiles()[0];
-  const Pass pass = narrow_pass(baker.pass(lower_outputs(plan, baker), tile.window),
-                                plan.passes(baker.seed(), tile)[0], plan.columns());
+  const Pass pass = first_pass(plan, baker, lower_outputs(plan, baker), plan.tiles()[0]);
   if (line.has("--dot")) {
     print_text(to_dot(graph, plan));
     return 0;
@@ -111,7 +109,7 @@ int run_explain(const CommandLine& line) {
   const PassPlan planned = baker.engine().plan(pass);
   const Schedule& schedule = planned.schedule;
   if (!planned.note.empty()) notes.add(planned.note);
-  const double bytes = resident_memory() + planned.bytes + (files.mips ? mip_chain_bytes(pass) : 0);
+  const double bytes = resident_memory() + planned.bytes;
   text +=
       describe_outputs(plan) + describe_lattices(baker.lowering()) + describe_stages(pass, planned);
   if (!run.cache.empty()) text += fmt::format("\nCache: {}\n", printable(run.cache.string()));

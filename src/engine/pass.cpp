@@ -49,14 +49,13 @@ std::vector<OutputSummary> empty_summaries(const Pass& pass) {
 }
 
 FloatBlock place_on_canvas(const Pass& pass, const Rect& block, std::int64_t slice) {
-  const Pass& first = pass.baked_by != nullptr ? *pass.baked_by : pass;
   const auto period = [](const GridAxis& axis) { return axis.wraps ? axis.across : 0; };
   return {.width = block.width,
           .height = block.height,
-          .x = block.x - pass.window.x + first.window.x,
-          .y = block.y - pass.window.y + first.window.y,
+          .x = block.x,
+          .y = block.y,
           .z = slice,
-          .periods = {period(first.grid.x), period(first.grid.y), period(first.grid.z)}};
+          .periods = {period(pass.grid.x), period(pass.grid.y), period(pass.grid.z)}};
 }
 
 /// What one thread owns.

@@ -35,8 +35,6 @@ struct Pass {
   int slices = 1;
   int columns = 1;  ///< Slices side by side in the picture; it divides `slices`.
   std::vector<PassOutput> outputs;
-  /// For pixels that come from memory, the pass that baked them: they keep its place on the canvas.
-  const Pass* baked_by = nullptr;
 
   [[nodiscard]] std::int64_t width() const { return std::int64_t{window.width} * columns; }
   [[nodiscard]] std::int64_t height() const {

@@ -7,22 +7,45 @@
 #include "base/wording.h"
 #include "engine/sinks.h"
 #include "export/add_note.h"
-#include "export/image_pass.h"
+#include "export/mips/smaller_levels.h"
 #include "export/pixel_hash.h"
 #include "export/warnings.h"
 #include "nodes/surface.h"
-#include "platform/memory.h"
-#include "raster/mipmap.h"
 
 namespace texkiln {
 namespace {
 
 /// The sinks of one file in one pass.
 struct FileSinks {
+  const ImageSpec* spec = nullptr;
+  std::size_t place = 0;  ///< Among the files that wait.
   std::unique_ptr<BandSink> writer;
   std::unique_ptr<SummarySink> summary;
   std::unique_ptr<PixelHashSink> hash;
+  OutputSummary measured;
+
+  [[nodiscard]] std::vector<BandSink*> all() const {
+    if (!hash) return {writer.get()};
+    return {writer.get(), summary.get(), hash.get()};
+  }
 };
+
+/// `whole`, which has the plan's outputs, narrowed to one planned pass and given its layouts.
+Pass narrow_pass(Pass whole, const PlannedPass& planned, int columns) {
+  whole.columns = columns;
+  if (planned.slice) {
+    whole.first_slice = *planned.slice;
+    whole.slices = 1;
+  }
+  for (const PlannedFile& file : planned.files)
+    whole.outputs[file.output].layout = layout_of(file.spec);
+  return whole;
+}
+
+/// The passes that bake pixels, as against those of the smaller levels of a chain.
+double baking_passes(const std::vector<PlannedPass>& passes) {
+  return static_cast<double>(std::ranges::count(passes, 0, &PlannedPass::mip));
+}
 
 class FileBake {
  public:
@@ -38,6 +61,7 @@ class FileBake {
     // Progress within a pass becomes progress through all of them.
     if (run_.progress) {
       options_.progress = [this](std::string_view stage, double done) {
+        if (stage.empty() && !shows_progress_) return;
         run_.progress(stage, stage.empty() ? (passes_done_ + done) / pass_count_ : done);
       };
     }
@@ -50,8 +74,8 @@ class FileBake {
     report_.simd = name_of(options_.simd);
     const auto in_shard = [](const Tile& tile) { return tile.in_shard; };
     pass_count_ = static_cast<double>(
-        plan_.seeds().size() * std::count_if(plan_.tiles().begin(), plan_.tiles().end(), in_shard) *
-        (files_.mips ? 1 : plan_.passes(0, plan_.tiles()[0]).size()));
+        plan_.seeds().size() * std::count_if(plan_.tiles().begin(), plan_.tiles().end(), in_shard)) *
+        baking_passes(plan_.passes(0, plan_.tiles()[0]));
 
     // Where a later failure must leave nothing written, every file waits for the end.
     holds_all_ = destination_.all_at_once || files_.strict ||
@@ -85,8 +109,7 @@ class FileBake {
         outputs = lower_outputs(plan_, *baker);
         if (seed == plan_.seeds().front()) warn(snapping_warning(*baker));
         // What cannot be baked at all is refused before any stage is computed.
-        baker->engine().admit(
-            narrow_pass(baker->pass(outputs, tile.window), passes[0], plan_.columns()));
+        baker->engine().admit(first_pass(plan_, *baker, outputs, tile));
         baker->check_assertions();
         if (files_.auto_range && !passes[0].files[0].spec.encoding.is_float()) {
           range = baker->whole_range(outputs[0]);
@@ -116,22 +139,20 @@ class FileBake {
       }
     }
     report_.files.insert(report_.files.end(), found.begin(), found.end());
-    pass_count_ -= files_.mips ? 1 : static_cast<double>(passes.size());
+    pass_count_ -= baking_passes(passes);
     return true;
   }
 
   void bake_tile(Baker& baker, const Pass& whole, const std::vector<PlannedPass>& passes,
                  const Tile& tile) {
     const std::size_t first_file = report_.files.size();
-    const auto write = [&](Engine& engine, const Pass& from, const PlannedPass& planned) {
-      write_pass(engine, narrow_pass(from, planned, plan_.columns()), planned, baker.seed(), tile);
-    };
     if (files_.mips) {
-      write_mips(baker, whole, passes, write);
+      write_mips(baker, whole, passes, tile);
     } else {
       for (const PlannedPass& planned : passes) {
-        write(baker.engine(), whole, planned);
-        ++passes_done_;
+        std::vector<FileSinks> sinks = open(planned, baker.seed(), tile);
+        run_into(baker.engine(), narrow_pass(whole, planned, plan_.columns()), sinks);
+        finish(sinks);
       }
     }
 
@@ -146,43 +167,75 @@ class FileBake {
     if (!holds_all_) commit();
   }
 
-  /// A chain needs each level whole, to make the next.
-  template <class Write>
+  /// The largest level is baked as any file is, and the same passes feed the chains that make the
+  /// others.
   void write_mips(Baker& baker, const Pass& whole, const std::vector<PlannedPass>& passes,
-                  Write write) {
-    const Canvas& canvas = baker.graph().canvas;
-    require_memory(mip_chain_bytes(whole), "a mip chain of this size");
-    std::vector<const Graph::Output*> outputs;
-    for (const PlannedOutput& planned : plan_.outputs()) outputs.push_back(planned.output);
-    std::vector<Image> images = baker.bake(outputs, whole.window);
-    ++passes_done_;
-    const std::array wrap = {canvas.wrap[0] && whole.window.width == canvas.width,
-                             canvas.wrap[1] && whole.window.height == canvas.height,
-                             canvas.wrap[2]};
-    Engine engine({options_.threads, options_.block, options_.simd});
-    int level = 0;
-    for (const PlannedPass& planned : passes) {
-      Program program({});
-      std::optional<Pass> from;
-      for (Image& image : images) {
-        if (planned.mip > level) image = next_mip(image, wrap, options_.threads);
-        Pass one = pass_over_image(image, program);
-        if (from) from->outputs.push_back(one.outputs[0]);
-        if (!from) from = std::move(one);
+                  const Tile& tile) {
+    Engine& engine = baker.engine();
+    std::vector<std::vector<FileSinks>> sinks;
+    sinks.reserve(passes.size());
+    for (const PlannedPass& planned : passes) sinks.push_back(open(planned, baker.seed(), tile));
+    for (std::vector<FileSinks>& files : sinks) start_writers(files);
+
+    const MipShape shape(baker.graph().canvas, whole.window);
+    std::deque<SmallerLevels> levels;
+    std::deque<MipChain> chains;
+    shows_progress_ = false;
+    for (std::size_t i = 0; i < whole.outputs.size(); ++i) {
+      const ImageSpec& spec = plan_.outputs()[i].spec;
+      levels.emplace_back(shape, options_.simd, opacity_curves(whole, i, shape, engine));
+      chains.emplace_back(shape, spec.type, spec.channels, levels.back());
+      for (std::size_t pass = 0; pass < passes.size(); ++pass) {
+        FileSinks& file = sinks[pass][i];
+        if (passes[pass].mip == 0) continue;
+        levels.back().add_file(passes[pass].mip, *file.spec, file.all(), file.measured);
       }
-      level = planned.mip;
-      if (level == 0) from->baked_by = &whole;
-      write(engine, *from, planned);
+    }
+    MipChain::lead_in(chains, whole, engine);
+    shows_progress_ = true;
+
+    for (std::size_t next = 0; next < passes.size(); ++next) {
+      if (passes[next].mip == 0) {
+        Pass pass = narrow_pass(whole, passes[next], plan_.columns());
+        for (std::size_t i = 0; i < chains.size(); ++i) chains[i].join(pass, whole.outputs[i]);
+        run_into(engine, std::move(pass), sinks[next]);
+        for (MipChain& chain : chains) chain.finish();
+      }
+      finish(sinks[next]);
     }
   }
 
-  void write_pass(Engine& engine, Pass pass, const PlannedPass& planned, std::uint64_t seed,
-                  const Tile& tile) {
-    std::vector<FileSinks> sinks(planned.files.size());
+  /// None, unless the output is a cut-out.
+  std::vector<OpacityCurve> opacity_curves(Pass whole, std::size_t output, const MipShape& shape,
+                                           Engine& engine) const {
+    const PlannedOutput& planned = plan_.outputs()[output];
+    if (!planned.spec.options.cutout) return {};
+    whole.outputs = {whole.outputs[output]};
+    return measure_cutout(std::move(whole), *opacity_channel(*planned.output),
+                          *planned.spec.options.cutout, shape, engine);
+  }
+
+  /// Opening first finds a path that cannot be written before the stages take their time.
+  std::vector<FileSinks> open(const PlannedPass& planned, std::uint64_t seed, const Tile& tile) {
+    std::vector<FileSinks> sinks;
+    for (const PlannedFile& file : planned.files) {
+      FileSinks& added = sinks.emplace_back(FileSinks{&file.spec, open(file, seed, tile)});
+      if (!files_.statistics) continue;
+      added.summary = std::make_unique<SummarySink>(file.spec.width, file.spec.channels, false);
+      added.hash = std::make_unique<PixelHashSink>(file.spec);
+    }
+    return sinks;
+  }
+
+  void start_writers(std::vector<FileSinks>& sinks) {
+    for (FileSinks& file : sinks) {
+      if (!file.writer) file.writer = make_writer(*file.spec, *waiting_[file.place].file);
+    }
+  }
+
+  /// The first outputs of `pass` are those of `sinks`.
+  void run_into(Engine& engine, Pass pass, std::vector<FileSinks>& sinks) {
     for (std::size_t i = 0; files_.statistics && i < sinks.size(); ++i) {
-      const ImageSpec& spec = planned.files[i].spec;
-      sinks[i].summary = std::make_unique<SummarySink>(spec.width, spec.channels, false);
-      sinks[i].hash = std::make_unique<PixelHashSink>(spec);
       for (BandSink* sink :
            std::initializer_list<BandSink*>{sinks[i].summary.get(), sinks[i].hash.get()}) {
         PassOutput copy = pass.outputs[i];
@@ -191,27 +244,25 @@ class FileBake {
         pass.outputs.push_back(std::move(copy));
       }
     }
-    // Opening first finds a path that cannot be written before the stages take their time.
-    std::vector<std::size_t> places;
-    places.reserve(planned.files.size());
-    for (const PlannedFile& file : planned.files) places.push_back(open(file, seed, tile));
     const Schedule schedule = engine.prepare(pass);
-    if (planned.mip == 0) report_.block = schedule.block;
-    for (std::size_t i = 0; i < sinks.size(); ++i) {
-      sinks[i].writer = make_writer(planned.files[i].spec, *waiting_[places[i]].file);
-      pass.outputs[i].sink = sinks[i].writer.get();
-    }
-
+    report_.block = schedule.block;
+    start_writers(sinks);
+    for (std::size_t i = 0; i < sinks.size(); ++i) pass.outputs[i].sink = sinks[i].writer.get();
     const std::vector<OutputSummary> summaries = engine.run(pass, schedule);
-    for (std::size_t i = 0; i < sinks.size(); ++i) {
-      const ImageSpec& spec = planned.files[i].spec;
-      OutputFile& file = *waiting_[places[i]].file;
-      FileReport& report = report_.files[waiting_[places[i]].report];
-      sinks[i].writer->finish();
+    for (std::size_t i = 0; i < sinks.size(); ++i) sinks[i].measured = summaries[i];
+    ++passes_done_;
+  }
+
+  void finish(std::vector<FileSinks>& sinks) {
+    for (const FileSinks& sink : sinks) {
+      OutputFile& file = *waiting_[sink.place].file;
+      FileReport& report = report_.files[waiting_[sink.place].report];
+      sink.writer->finish();
       report.bytes = file.size();
-      if (spec.mip_level + 1 == spec.mip_levels) file.close();
-      if (spec.mip_level == 0) measure(report, summaries[i], sinks[i]);
+      if (sink.spec->mip_level + 1 == sink.spec->mip_levels) file.close();
+      if (sink.spec->mip_level == 0) measure(report, sink);
     }
+    sinks.clear();
   }
 
   /// The file's place among those that wait. A later level of a chain joins the first.
@@ -249,7 +300,8 @@ class FileBake {
     return report;
   }
 
-  static void measure(FileReport& report, const OutputSummary& summary, const FileSinks& sinks) {
+  static void measure(FileReport& report, const FileSinks& sinks) {
+    const OutputSummary& summary = sinks.measured;
     report.clipped = summary.clipped;
     for (int c = 0; c < report.channels; ++c) {
       report.min.push_back(summary.low[c]);
@@ -288,6 +340,7 @@ class FileBake {
   EngineOptions options_;
   FilePlan plan_;
   bool holds_all_ = false;
+  bool shows_progress_ = true;  ///< Not in the short passes that prepare for a chain.
   double passes_done_ = 0;
   double pass_count_ = 1;
   std::vector<Waiting> waiting_;  ///< Written or being written, and not yet renamed.
@@ -313,19 +366,17 @@ std::vector<PassOutput> lower_outputs(const FilePlan& plan, Baker& baker) {
   return outputs;
 }
 
-Pass narrow_pass(Pass whole, const PlannedPass& planned, int columns) {
-  whole.columns = columns;
-  if (planned.slice) {
-    whole.first_slice = *planned.slice;
-    whole.slices = 1;
+Pass first_pass(const FilePlan& plan, Baker& baker, const std::vector<PassOutput>& outputs,
+                const Tile& tile) {
+  const PlannedPass planned = plan.passes(baker.seed(), tile)[0];
+  Pass pass = narrow_pass(baker.pass(outputs, tile.window), planned, plan.columns());
+  if (!planned.files[0].spec.options.mips) return pass;
+  const MipShape shape(baker.graph().canvas, pass.window);
+  for (PassOutput output : outputs) {
+    output.layout = shape.layout(static_cast<int>(output.channels.size()));
+    pass.outputs.push_back(std::move(output));
   }
-  for (const PlannedFile& file : planned.files)
-    whole.outputs[file.output].layout = layout_of(file.spec);
-  return whole;
-}
-
-double mip_chain_bytes(const Pass& whole) {
-  return 1.75 * whole.pixels() * static_cast<double>(whole.values().size() * sizeof(float));
+  return pass;
 }
 
 }  // namespace texkiln

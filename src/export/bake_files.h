@@ -23,10 +23,8 @@ Report bake_files(Source& source, const ExportJob& job, const Destination& desti
 /// The plan's outputs, with the channels that their formats take.
 std::vector<PassOutput> lower_outputs(const FilePlan& plan, Baker& baker);
 
-/// `whole`, which has the plan's outputs, narrowed to one planned pass and given its layouts.
-Pass narrow_pass(Pass whole, const PlannedPass& planned, int columns);
-
-/// What `--mips` holds: the largest level, and the halves and quarters on the way to the next.
-double mip_chain_bytes(const Pass& whole);
+/// A tile's first pass, with the layouts of all its sinks, for planning its memory.
+Pass first_pass(const FilePlan& plan, Baker& baker, const std::vector<PassOutput>& outputs,
+                const Tile& tile);
 
 }  // namespace texkiln

@@ -4,6 +4,7 @@
 
 #include "base/make_error.h"
 #include "base/suggest.h"
+#include "export/mips/cutout.h"
 #include "export/output_encoding.h"
 #include "platform/output_file.h"
 #include "platform/terminal.h"
@@ -95,6 +96,7 @@ FilePlan::FilePlan(Source& source, const ExportJob& job)
     if (!(spec.low < spec.high)) throw bad_input("--range takes the lower end first");
   }
   check_shapes();
+  if (files.cutout) check_cutout(files);
   std::vector<std::filesystem::path> inputs = source.inputs();
   if (source.from_standard_input()) inputs.emplace_back(kStandardInputPath);
   check_paths(inputs);
@@ -133,6 +135,7 @@ void FilePlan::add_output(const Graph::Output& output, const FileOptions& files,
       .bottom_up = conventions.bottom_up && format->has(Format::headerless),
       .grey_as_rgb = height && conventions.height_as_rgb && format == conventions.height_format};
   spec.options.auto_range = files.auto_range && outputs_.empty();
+  if (!opacity_channel(output)) spec.options.cutout.reset();
   // Every file of the bake gets a copy, and none needs these.
   spec.options.path.clear();
   spec.options.outputs.clear();
@@ -158,6 +161,17 @@ void FilePlan::check_shapes() const {
     if (mips_ && !planned.path.has(PathPattern::mip) && (sliced_ || !format->has(Format::mips))) {
       throw bad_input("--mips needs {{mip}} in the path, or one DDS or KTX2 file for the whole chain");
     }
+  }
+}
+
+void FilePlan::check_cutout(const FileOptions& files) const {
+  if (!(*files.cutout >= 0.01 && *files.cutout <= 0.99)) {
+    throw bad_input("--cutout takes an opacity from 0.01 to 0.99, not {}", *files.cutout);
+  }
+  if (!mips_) throw bad_input("--cutout only changes the smaller levels of a chain; add --mips");
+  const auto is_cut = [](const PlannedOutput& one) { return one.spec.options.cutout.has_value(); };
+  if (std::ranges::none_of(outputs_, is_cut)) {
+    throw bad_input("--cutout needs a colour with alpha, or a number named `opacity`, to be baked");
   }
 }
 

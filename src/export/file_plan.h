@@ -52,6 +52,7 @@ class FilePlan {
   void add_output(const Graph::Output& output, const FileOptions& files,
                   const Conventions& conventions);
   void check_shapes() const;
+  void check_cutout(const FileOptions& files) const;
   void check_paths(const std::vector<std::filesystem::path>& inputs) const;
 
   std::string preset_;

@@ -29,6 +29,16 @@ std::string_view keep_text(Typed typed, FileOptions& files) {
   return "";
 }
 
+template <std::optional<double> FileOptions::*field>
+std::string_view keep_number(Typed typed, FileOptions& files) {
+  files.*field = parse_real(typed);
+  return files.*field ? "" : "a number";
+}
+
+std::string number_state(std::optional<double> number) {
+  return number ? exact_decimal(*number) : "";
+}
+
 std::string range_state(Spec spec) {
   const bool has_range = spec.type == PixelType::number || spec.type == PixelType::data;
   if (!has_range || spec.encoding.is_float()) return "";
@@ -118,6 +128,12 @@ std::span<const StorageSetting> storage_settings() {
        .state = [](Spec spec) { return only_if(spec.options.mips); },
        .help = "A whole mip chain, in one DDS or KTX2 file or in files named by {mip}.",
        .read = turn_on<&FileOptions::mips>},
+      {.name = "cutout",
+       .state = [](Spec spec) { return number_state(spec.options.cutout); },
+       .value = "CUTOFF",
+       .help = "The opacity at which a cut-out is cut, such as 0.5. Each of its mips keeps the "
+               "share of pixels that reach it.",
+       .read = keep_number<&FileOptions::cutout>},
       {.name = "atlas",
        .state =
            [](Spec spec) {

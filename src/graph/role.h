@@ -28,6 +28,7 @@ inline constexpr Role kData{"data", PixelType::data};
 inline constexpr Role kRoughness{"roughness", PixelType::number};
 inline constexpr Role kMetallic{"metallic", PixelType::number};
 inline constexpr Role kOcclusion{"ao", PixelType::number};
+inline constexpr Role kOpacity{"opacity", PixelType::number};
 /// Occlusion, roughness and metallic, packed as glTF has them.
 inline constexpr Role kOrm{"orm", PixelType::data};
 /// A value, not an output: where a preview draws the water.

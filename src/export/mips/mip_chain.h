@@ -1,0 +1,85 @@
+// A sink that makes the smaller levels of a mip chain while the largest is baked.
+//
+// A line of any level is made as soon as all that it reads are there, by the thread that brought
+// the last of them, and a line is dropped once all that read it are made. So memory follows the
+// width, threads share the work, and no pixel depends on the order in which lines come.
+//
+// Where the picture wraps, each level's first row reads the last row of the level before, and no
+// file could be started until the end. So the last rows are baked first, as a *lead-in*. Only the
+// levels that are so small that they reach further back than that have to wait.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "engine/engine.h"
+#include "graph/canvas.h"
+#include "raster/mipmap.h"
+
+namespace texkiln {
+
+/// What the chains of all outputs of a window share.
+struct MipShape {
+  MipShape(const Canvas& canvas, const Rect& window);
+
+  [[nodiscard]] int levels() const { return static_cast<int>(sizes.size()); }
+  [[nodiscard]] std::int64_t lines(int level) const {
+    return std::int64_t{sizes[level][1]} * sizes[level][2];
+  }
+  /// The layout of a chain with so many channels.
+  [[nodiscard]] BandLayout layout(int channels) const;
+
+  std::vector<std::array<int, 3>> sizes;  ///< Of each level.
+  std::vector<MipFilter> filters;         ///< From each level but the last.
+  int lead_in_rows = 0;
+  bool wraps_in_z = false;
+};
+
+/// Where the lines of a chain go.
+class MipReceiver {
+ public:
+  virtual ~MipReceiver() = default;
+  /// Given each line of each level once, the largest too, on any thread and in any order.
+  virtual void take(int level, std::int64_t line, std::span<const float> samples) = 0;
+  /// Called now and then by the thread that may write files, and last after the last line.
+  virtual void write_due() {}
+};
+
+class MipChain final : public BandSink {
+ public:
+  MipChain(const MipShape& shape, PixelType type, int channels, MipReceiver& receiver)
+      : shape_(shape), type_(type), channels_(channels), receiver_(receiver) {}
+
+  /// Adds to `pass` an output that feeds this chain with the channels of `output`.
+  void join(Pass& pass, PassOutput output);
+
+  [[nodiscard]] BandLayout layout() const override { return shape_.layout(channels_); }
+  std::int64_t pack(const FloatBlock& block, std::uint8_t* rows,
+                    std::ptrdiff_t row_bytes) const override;
+  void encode(const Band& band, EncodedBand& encoded) const override;
+  void write(const EncodedBand& /*encoded*/) override { receiver_.write_due(); }
+  void finish() override { receiver_.write_due(); }
+
+  /// Bakes the lead-in of each of `chains`, which belong to the outputs of `whole`, if it has one.
+  static void lead_in(std::deque<MipChain>& chains, const Pass& whole, Engine& engine);
+
+ private:
+  using Line = std::shared_ptr<const std::vector<float>>;
+  using Sources = std::map<std::int64_t, Line>;
+
+  void add(int level, std::int64_t line, const Line& samples) const;
+
+  const MipShape& shape_;
+  PixelType type_;
+  int channels_;
+  MipReceiver& receiver_;
+  std::int64_t first_line_ = 0;  ///< Of the pass that is being run.
+  bool leading_in_ = false;
+  mutable std::mutex mutex_;
+  /// By level and line, those that have only some of their sources.
+  mutable std::map<std::pair<int, std::int64_t>, Sources> waiting_;
+};
+
+}  // namespace texkiln
