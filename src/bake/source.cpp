@@ -61,15 +61,22 @@ Source::CanvasLoan::~CanvasLoan() {
 }
 
 const Graph& Source::graph() {
-  if (!graph_) {
-    // Recursion is not allowed, so no piece of syntax is ever entered twice at once.
-    std::size_t levels = kParserLevels + loader_.syntax_count();
-    for (const auto& setting : overrides_.params) levels += setting.second.size();
-    with_stack_for(static_cast<int>(std::min<std::size_t>(levels, kMaxGraphDepth)), [&] {
-      graph_ = std::make_unique<Graph>(build_graph(*root_, built_in_nodes(), overrides_, images_));
-    });
-  }
+  if (!graph_) graph_ = graph_with({});
   return *graph_;
+}
+
+std::unique_ptr<Graph> Source::graph_with(std::map<std::string, std::string> canvas) {
+  Overrides overrides = overrides_;
+  canvas.merge(overrides.canvas);
+  overrides.canvas = std::move(canvas);
+  // Recursion is not allowed, so no piece of syntax is ever entered twice at once.
+  std::size_t levels = kParserLevels + loader_.syntax_count();
+  for (const auto& setting : overrides.params) levels += setting.second.size();
+  std::unique_ptr<Graph> built;
+  with_stack_for(static_cast<int>(std::min<std::size_t>(levels, kMaxGraphDepth)), [&] {
+    built = std::make_unique<Graph>(build_graph(*root_, built_in_nodes(), overrides, images_));
+  });
+  return built;
 }
 
 std::vector<std::filesystem::path> Source::inputs() const {

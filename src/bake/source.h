@@ -50,6 +50,8 @@ class Source {
 
   /// Built when first asked for. It lasts until a setting changes.
   const Graph& graph();
+  /// Another graph of the same preset, with these canvas settings on top of those that are set.
+  std::unique_ptr<Graph> graph_with(std::map<std::string, std::string> canvas);
 
   /// What `{preset}` stands for.
   [[nodiscard]] const std::string& name() const { return name_; }

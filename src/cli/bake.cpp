@@ -35,6 +35,7 @@ Json to_json(const FileReport& file) {
                                               {"max", file.max},
                                               {"mean", file.mean},
                                               {"clipped", file.clipped},
+                                              {"triangles", file.triangles != 0 ? Json(file.triangles) : Json()},
                                               {"pixel_hash", file.pixel_hash}}));
   return json;
 }

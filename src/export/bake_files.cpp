@@ -7,6 +7,7 @@
 #include "base/wording.h"
 #include "engine/sinks.h"
 #include "export/add_note.h"
+#include "export/mesh/mesh_finisher.h"
 #include "export/mips/smaller_levels.h"
 #include "export/pixel_hash.h"
 #include "export/warnings.h"
@@ -23,6 +24,7 @@ struct FileSinks {
   std::unique_ptr<SummarySink> summary;
   std::unique_ptr<PixelHashSink> hash;
   OutputSummary measured;
+  const MeshFinisher* finisher = nullptr;  ///< The writer, if it is one.
 
   [[nodiscard]] std::vector<BandSink*> all() const {
     if (!hash) return {writer.get()};
@@ -37,8 +39,10 @@ Pass narrow_pass(Pass whole, const PlannedPass& planned, int columns) {
     whole.first_slice = *planned.slice;
     whole.slices = 1;
   }
-  for (const PlannedFile& file : planned.files)
+  for (const PlannedFile& file : planned.files) {
     whole.outputs[file.output].layout = layout_of(file.spec);
+    whole.outputs[file.output].layout.held_bytes += finishing_bytes(file.spec);
+  }
   return whole;
 }
 
@@ -220,11 +224,26 @@ class FileBake {
     std::vector<FileSinks> sinks;
     for (const PlannedFile& file : planned.files) {
       FileSinks& added = sinks.emplace_back(FileSinks{&file.spec, open(file, seed, tile)});
+      if (needs_finishing(file.spec)) start_finisher(added, file, seed, tile);
       if (!files_.statistics) continue;
       added.summary = std::make_unique<SummarySink>(file.spec.width, file.spec.channels, false);
       added.hash = std::make_unique<PixelHashSink>(file.spec);
     }
     return sinks;
+  }
+
+  void start_finisher(FileSinks& sinks, const PlannedFile& file, std::uint64_t seed, const Tile& tile) {
+    const auto baked = [this, &file](FileReport map) {
+      map.path = file.path;
+      warn(clipping_warning(map));
+    };
+    auto finisher = std::make_unique<MeshFinisher>(
+        file.spec, tile.window.value_or(Rect{0, 0, file.spec.width, file.spec.height}),
+        MapBake{source_, options_, {.seed = seed, .samples = run_.samples},
+                *plan_.outputs()[file.output].output, baked});
+    finisher->open(*waiting_[sinks.place].file);
+    sinks.finisher = finisher.get();
+    sinks.writer = std::move(finisher);
   }
 
   void start_writers(std::vector<FileSinks>& sinks) {
@@ -257,7 +276,10 @@ class FileBake {
     for (const FileSinks& sink : sinks) {
       OutputFile& file = *waiting_[sink.place].file;
       FileReport& report = report_.files[waiting_[sink.place].report];
+      shows_progress_ = false;
       sink.writer->finish();
+      shows_progress_ = true;
+      if (sink.finisher != nullptr) report.triangles = sink.finisher->triangles();
       report.bytes = file.size();
       if (sink.spec->mip_level + 1 == sink.spec->mip_levels) file.close();
       if (sink.spec->mip_level == 0) measure(report, sink);
@@ -292,6 +314,9 @@ class FileBake {
                       spec.encoding.bits(),
                       seed};
     report.encoding = spec.encoding.blocks().name;
+    if (spec.format->has(Format::mesh)) {
+      report.triangles = std::int64_t{2} * (spec.width - 1) * (spec.height - 1);
+    }
     if (files_.tiles) report.tile = tile.number;
     if (!spec.encoding.is_float() && spec.type != PixelType::color &&
         spec.type != PixelType::normal) {
@@ -340,7 +365,7 @@ class FileBake {
   EngineOptions options_;
   FilePlan plan_;
   bool holds_all_ = false;
-  bool shows_progress_ = true;  ///< Not in the short passes that prepare for a chain.
+  bool shows_progress_ = true;  ///< Not in the passes for a chain's lead-in, or for maps.
   double passes_done_ = 0;
   double pass_count_ = 1;
   std::vector<Waiting> waiting_;  ///< Written or being written, and not yet renamed.
@@ -351,6 +376,8 @@ class FileBake {
 
 Report bake_files(Source& source, const ExportJob& job, const Destination& destination) {
   const DefaultArithmetic arithmetic;
+  // A mesh and its maps are baked apart, and share their simulations.
+  if (job.files.textures != 0 && source.kept_stages() == nullptr) source.keep_stages();
   return FileBake(source, job, destination).run();
 }
 

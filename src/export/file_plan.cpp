@@ -4,6 +4,7 @@
 
 #include "base/make_error.h"
 #include "base/suggest.h"
+#include "export/mesh/mesh_options.h"
 #include "export/mips/cutout.h"
 #include "export/output_encoding.h"
 #include "platform/output_file.h"
@@ -59,6 +60,7 @@ std::vector<const Graph::Output*> choose_outputs(const Graph& graph, const FileO
 FilePlan::FilePlan(Source& source, const ExportJob& job)
     : preset_(source.name()),
       canvas_(source.graph().canvas),
+      derived_(std::make_unique<DerivedOutputs>(source.graph())),
       mips_(job.files.mips),
       atlas_(job.files.atlas),
       to_folder_(is_folder(job.files.path)) {
@@ -80,9 +82,17 @@ FilePlan::FilePlan(Source& source, const ExportJob& job)
   sliced_ = pattern.has(PathPattern::z) ||
             (to_folder_ && canvas_.depth > 1 && atlas_ == 0 && !holds_volume);
   const bool is_plain = !to_folder_ && !pattern.has_fields();
-  for (const Graph::Output* output : choose_outputs(source.graph(), files, is_plain || is_mesh)) {
+  std::vector<const Graph::Output*> chosen = choose_outputs(source.graph(), files, is_plain || is_mesh);
+  const bool is_textured = is_mesh && files.textures != 0;
+  if (is_textured && files.outputs.empty()) chosen = {textured_height(source.graph(), files)};
+  const bool is_plane = chosen[0] == nullptr;
+  if (is_plane) chosen[0] = &derived_->plane();
+  for (const Graph::Output* output : chosen) {
     add_output(*output, files, job.conventions);
     outputs_.back().spec.simd = choose_simd(job.run.simd);
+    outputs_.back().spec.mesh.is_plane = is_plane;
+    check_mesh_options(source.graph(), outputs_.back().spec,
+                       tiles_[0].window.value_or(Rect{0, 0, canvas_.width, canvas_.height}));
   }
 
   if (files.range || files.auto_range) {
@@ -96,7 +106,7 @@ FilePlan::FilePlan(Source& source, const ExportJob& job)
     if (!(spec.low < spec.high)) throw bad_input("--range takes the lower end first");
   }
   check_shapes();
-  if (files.cutout) check_cutout(files);
+  if (files.cutout) check_cutout(source.graph(), files);
   std::vector<std::filesystem::path> inputs = source.inputs();
   if (source.from_standard_input()) inputs.emplace_back(kStandardInputPath);
   check_paths(inputs);
@@ -135,7 +145,7 @@ void FilePlan::add_output(const Graph::Output& output, const FileOptions& files,
       .bottom_up = conventions.bottom_up && format->has(Format::headerless),
       .grey_as_rgb = height && conventions.height_as_rgb && format == conventions.height_format};
   spec.options.auto_range = files.auto_range && outputs_.empty();
-  if (!opacity_channel(output)) spec.options.cutout.reset();
+  if (!opacity_channel(output) && files.textures == 0) spec.options.cutout.reset();
   // Every file of the bake gets a copy, and none needs these.
   spec.options.path.clear();
   spec.options.outputs.clear();
@@ -164,13 +174,16 @@ void FilePlan::check_shapes() const {
   }
 }
 
-void FilePlan::check_cutout(const FileOptions& files) const {
+void FilePlan::check_cutout(const Graph& graph, const FileOptions& files) const {
   if (!(*files.cutout >= 0.01 && *files.cutout <= 0.99)) {
     throw bad_input("--cutout takes an opacity from 0.01 to 0.99, not {}", *files.cutout);
   }
-  if (!mips_) throw bad_input("--cutout only changes the smaller levels of a chain; add --mips");
+  if (!mips_ && files.textures == 0) {
+    throw bad_input("--cutout is for the smaller levels of a chain, or for a glb's material; add --mips or --textures");
+  }
   const auto is_cut = [](const PlannedOutput& one) { return one.spec.options.cutout.has_value(); };
-  if (std::ranges::none_of(outputs_, is_cut)) {
+  const auto has_opacity = [](const Graph::Output& one) { return opacity_channel(one).has_value(); };
+  if (mips_ ? std::ranges::none_of(outputs_, is_cut) : std::ranges::none_of(graph.outputs, has_opacity)) {
     throw bad_input("--cutout needs a colour with alpha, or a number named `opacity`, to be baked");
   }
 }
@@ -198,6 +211,7 @@ std::vector<PlannedPass> FilePlan::passes(std::uint64_t seed, const Tile& tile) 
       for (const PlannedOutput& planned : outputs_) {
         ImageSpec spec = planned.spec;
         spec.mesh = mesh;
+        spec.mesh.is_plane = planned.spec.mesh.is_plane;
         spec.width = side_by_side(at_level(window.width), columns());
         spec.height =
             side_by_side(at_level(window.height), atlas_ != 0 ? canvas_.depth / atlas_ : 1);

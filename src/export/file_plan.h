@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bake/source.h"
+#include "export/derived_outputs.h"
 #include "export/export_job.h"
 #include "export/path_pattern.h"
 #include "export/tiles.h"
@@ -52,11 +53,12 @@ class FilePlan {
   void add_output(const Graph::Output& output, const FileOptions& files,
                   const Conventions& conventions);
   void check_shapes() const;
-  void check_cutout(const FileOptions& files) const;
+  void check_cutout(const Graph& graph, const FileOptions& files) const;
   void check_paths(const std::vector<std::filesystem::path>& inputs) const;
 
   std::string preset_;
   Canvas canvas_;
+  std::unique_ptr<DerivedOutputs> derived_;
   bool mips_;
   int atlas_;
   bool to_folder_;

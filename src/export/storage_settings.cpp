@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/suggest.h"
+#include "export/mesh/material_maps.h"
 #include "graph/canvas.h"
 #include "graph/expr.h"
 
@@ -142,6 +143,24 @@ std::span<const StorageSetting> storage_settings() {
        .value = "COLUMNS",
        .help = "Lays the slices of a volume side by side in one picture.",
        .read = read_atlas},
+      {.name = "max-error",
+       .state = [](Spec spec) { return number_state(spec.options.max_error); },
+       .value = "E",
+       .help = "Simplifies a mesh until a pixel's height would be off by more than E. Tiles still meet.",
+       .read = keep_number<&FileOptions::max_error>},
+      {.name = "textures",
+       .state =
+           [](Spec spec) {
+             return only_if(spec.options.textures != 0, std::to_string(spec.options.textures));
+           },
+       .value = "N",
+       .help = "Puts the material into a .glb, with maps of N pixels and normals relative to its mesh.",
+       .read = [](Typed typed, FileOptions& files) -> Typed {
+         const std::int64_t pixels = parse_integer(typed).value_or(0);
+         if (pixels < 1 || pixels > kMaxTextureSide) return "a whole number from 1 to 16384";
+         files.textures = static_cast<int>(pixels);
+         return "";
+       }},
       {"tiles",
        [](Spec spec) {
          const auto& tiles = spec.options.tiles;

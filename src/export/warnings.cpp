@@ -74,6 +74,9 @@ std::optional<std::string> clipping_warning(const FileReport& file) {
 std::optional<std::string> flatness_warning(const FileReport& file, const Baker& baker) {
   // One tile of a world may well be all sea.
   if (file.min != file.max || pixels_of(file) == 1 || file.tile) return std::nullopt;
+  // What an export adds to a preset's outputs, such as a plane, is not the author's slip.
+  const std::vector<Graph::Output>& own = baker.graph().outputs;
+  if (std::ranges::count(own, file.name, &Graph::Output::name) == 0) return std::nullopt;
   // Lowered afresh, so that no node of another output gets the blame.
   Baker alone(baker.graph(), {}, baker.lowering().options());
   const PassOutput output = alone.lower(find_output(baker.graph(), file.name));

@@ -21,6 +21,7 @@ struct MeshPlacement {
   double v = 0;
   double u_step = 0;
   double v_step = 0;
+  bool is_plane = false;  ///< It has no heights, and only carries a material.
 };
 
 struct ImageSpec {

@@ -29,6 +29,11 @@ inline constexpr Role kRoughness{"roughness", PixelType::number};
 inline constexpr Role kMetallic{"metallic", PixelType::number};
 inline constexpr Role kOcclusion{"ao", PixelType::number};
 inline constexpr Role kOpacity{"opacity", PixelType::number};
+inline constexpr Role kEmissive{"emissive", PixelType::color};
+inline constexpr Role kGreyEmissive{kEmissive.name, PixelType::number};
+/// Where Unity's HDRP shows its detail map, and the packed map that holds that.
+inline constexpr Role kDetail{"detail", PixelType::number};
+inline constexpr Role kUnityMask{"mask", PixelType::data};
 /// Occlusion, roughness and metallic, packed as glTF has them.
 inline constexpr Role kOrm{"orm", PixelType::data};
 /// A value, not an output: where a preview draws the water.

@@ -1,22 +1,11 @@
-// Binary glTF 2.0: a JSON chunk, and a binary chunk of all vertices and then all indices. The JSON
-// gives the range of the heights, so it is written last, into room that was left for it.
-#include <fmt/format.h>
-
+// Binary glTF of every pixel, written a band at a time.
 #include <algorithm>
 #include <limits>
-#include <string>
 
-#include "formats/write/mesh.h"
+#include "formats/write/glb_layout.h"
 
 namespace texkiln {
 namespace {
-
-struct Vertex {
-  std::array<float, 3> position;
-  std::array<float, 3> normal;
-  std::array<float, 2> uv;
-};
-static_assert(sizeof(Vertex) == 32);
 
 struct HeightRange {
   float least = std::numeric_limits<float>::max();
@@ -30,7 +19,7 @@ struct HeightRange {
 
 constexpr std::uint32_t kCellBytes = 6 * sizeof(std::uint32_t);
 constexpr std::uint32_t kJsonBytes = 1280;  // With every number at its longest it takes under 1100.
-constexpr std::uint32_t kBinaryStart = 12 + 8 + kJsonBytes + 8;
+constexpr std::uint32_t kBinaryStart = glb_data_start(kJsonBytes);
 
 template <class Value>
 std::uint8_t* put(const Value& value, std::uint8_t* to) {
@@ -44,7 +33,7 @@ class GlbSink final : public FileSink {
 
   [[nodiscard]] BandLayout layout() const override {
     BandLayout layout = FileSink::layout();
-    layout.encoded_pixel_bytes = sizeof(Vertex) + kCellBytes;
+    layout.encoded_pixel_bytes = sizeof(GlbVertex) + kCellBytes;
     return layout;
   }
 
@@ -62,7 +51,7 @@ class GlbSink final : public FileSink {
       for (std::uint32_t column = 0; column < width; ++column, packed += packer().pixel_bytes()) {
         const MeshPixel pixel = read_mesh_pixel(packed);
         range.include({pixel.height, pixel.height});
-        to = put(vertex_at(column, row, pixel), to);
+        to = put(glb_vertex(spec().mesh, column, row, pixel), to);
       }
     }
     for (std::uint32_t row = std::max(first, 1U); row < end; ++row) {
@@ -83,15 +72,15 @@ class GlbSink final : public FileSink {
   }
 
   void finish() override {
-    std::string json = describe();
-    json.resize(kJsonBytes, ' ');
-    const auto total = static_cast<std::uint32_t>(file().size());
-    // "glTF", its version and length; the length of "JSON"; the length of "BIN".
-    const std::array<std::uint32_t, 5> before = {0x46546C67, 2, total, kJsonBytes, 0x4E4F534A};
-    const std::array<std::uint32_t, 2> after = {total - kBinaryStart, 0x004E4942};
-    std::array<std::uint8_t, kBinaryStart> head = {};
-    put(after, std::copy(json.begin(), json.end(), put(before, head.data())));
-    file().write_at(0, head);
+    const auto corner = [&](int column, int row, float height) {
+      return glb_vertex(spec().mesh, column, row, {height, {}}).position;
+    };
+    write_glb_head({.placement = spec().mesh,
+                    .vertices = vertex_bytes(spec().height) / sizeof(GlbVertex),
+                    .indices = index_bytes(spec().height) / sizeof(std::uint32_t),
+                    .least = corner(0, 0, range_.least),
+                    .most = corner(spec().width - 1, spec().height - 1, range_.most)},
+                   kJsonBytes, file());
   }
 
  private:
@@ -99,50 +88,10 @@ class GlbSink final : public FileSink {
 
   /// Of the first `rows` rows.
   [[nodiscard]] std::size_t vertex_bytes(std::int64_t rows) const {
-    return sizeof(Vertex) * spec().width * rows;
+    return sizeof(GlbVertex) * spec().width * rows;
   }
   [[nodiscard]] std::size_t index_bytes(std::int64_t rows) const {
     return std::size_t{kCellBytes} * (spec().width - 1) * std::max<std::int64_t>(rows - 1, 0);
-  }
-
-  /// Vertices are in world units, so tiles share their edges exactly. So far out that floats could
-  /// not place them to 1/128 of a pixel, the node's translation takes the first one's position.
-  [[nodiscard]] double shift(double first) const {
-    return std::abs(first) > 0x1p17 * spec().mesh.pitch ? first : 0;
-  }
-
-  [[nodiscard]] Vertex vertex_at(double column, double row, const MeshPixel& pixel) const {
-    const MeshPlacement& mesh = spec().mesh;
-    return {{static_cast<float>(mesh.x - shift(mesh.x) + column * mesh.pitch), pixel.height,
-             static_cast<float>(mesh.y - shift(mesh.y) + row * mesh.pitch)},
-            pixel.normal,
-            {static_cast<float>(mesh.u + column * mesh.u_step),
-             static_cast<float>(mesh.v + row * mesh.v_step)}};
-  }
-
-  [[nodiscard]] std::string describe() const {
-    const auto corner = [&](int column, int row, float height) {
-      const auto [x, y, z] = vertex_at(column, row, {height, {}}).position;
-      return fmt::format("[{},{},{}]", double{x}, double{y}, double{z});
-    };
-    const std::size_t vertices = vertex_bytes(spec().height);
-    const std::size_t indices = index_bytes(spec().height);
-    // glTF's default material is a rough metal, which ground is not. 5126 is float, 5125 uint32.
-    return fmt::format(
-        R"({{"asset":{{"version":"2.0"}},"scene":0,"scenes":[{{"nodes":[0]}}],)"
-        R"("nodes":[{{"mesh":0,"translation":[{0},0,{1}]}}],)"
-        R"("materials":[{{"pbrMetallicRoughness":{{"metallicFactor":0}}}}],)"
-        R"("meshes":[{{"primitives":[{{"attributes":{{"POSITION":0,"NORMAL":1,"TEXCOORD_0":2}},)"
-        R"("indices":3,"material":0}}]}}],"buffers":[{{"byteLength":{2}}}],"bufferViews":[)"
-        R"({{"buffer":0,"byteLength":{3},"byteStride":32,"target":34962}},)"
-        R"({{"buffer":0,"byteOffset":{3},"byteLength":{4},"target":34963}}],"accessors":[)"
-        R"({{"bufferView":0,"componentType":5126,"count":{5},"type":"VEC3","min":{6},"max":{7}}},)"
-        R"({{"bufferView":0,"byteOffset":12,"componentType":5126,"count":{5},"type":"VEC3"}},)"
-        R"({{"bufferView":0,"byteOffset":24,"componentType":5126,"count":{5},"type":"VEC2"}},)"
-        R"({{"bufferView":1,"componentType":5125,"count":{8},"type":"SCALAR"}}]}})",
-        shift(spec().mesh.x), shift(spec().mesh.y), vertices + indices, vertices, indices,
-        vertices / sizeof(Vertex), corner(0, 0, range_.least),
-        corner(spec().width - 1, spec().height - 1, range_.most), indices / sizeof(std::uint32_t));
   }
 
   HeightRange range_;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "formats/write/float_text.h"
-#include "formats/write/mesh.h"
+#include "formats/write/whole_mesh.h"
 
 namespace texkiln {
 namespace {
@@ -17,6 +17,29 @@ constexpr std::size_t kVertexChars = 406;
 /// Positions keep more digits than a float has, since a window may lie far from the origin.
 std::string position_text(double position) { return fmt::format("{:.15g}", position + 0.0); }
 std::string uv_text(double uv) { return fmt::format("{:.8g}", uv + 0.0); }
+
+struct PlaceText {
+  std::string_view x, z, u, v;
+};
+
+char* print_vertex(char* to, const PlaceText& place, const MeshPixel& pixel) {
+  to = print_float(fmt::format_to(to, FMT_COMPILE("v {} "), place.x), pixel.height);
+  to = fmt::format_to(to, FMT_COMPILE(" {}\nvt {} {}\nvn"), place.z, place.u, place.v);
+  for (const float component : pixel.normal) {
+    *to++ = ' ';
+    to = print_float(to, component);
+  }
+  *to++ = '\n';
+  return to;
+}
+
+/// Of three vertices, which count from 1.
+char* print_face(char* to, const std::int64_t* corners) {
+  *to++ = 'f';
+  for (int i = 0; i < 3; ++i) to = fmt::format_to(to, FMT_COMPILE(" {0}/{0}/{0}"), corners[i]);
+  *to++ = '\n';
+  return to;
+}
 
 class ObjSink final : public FileSink {
  public:
@@ -54,13 +77,7 @@ class ObjSink final : public FileSink {
     const std::string v = uv_text(1 - (spec().mesh.v + row * spec().mesh.v_step));  // OBJ's is up.
     for (int i = 0; i < spec().width; ++i) {
       const MeshPixel pixel = read_mesh_pixel(pixels + i * packer().pixel_bytes());
-      to = print_float(fmt::format_to(to, FMT_COMPILE("v {} "), xs_[i]), pixel.height);
-      to = fmt::format_to(to, FMT_COMPILE(" {}\nvt {} {}\nvn"), z, us_[i], v);
-      for (const float component : pixel.normal) {
-        *to++ = ' ';
-        to = print_float(to, component);
-      }
-      *to++ = '\n';
+      to = print_vertex(to, {xs_[i], z, us_[i], v}, pixel);
     }
     return to;
   }
@@ -69,11 +86,7 @@ class ObjSink final : public FileSink {
     const std::int64_t width = spec().width;
     for (std::int64_t number = row * width + 1; number < (row + 1) * width; ++number) {
       const auto corners = cell_triangles(number, width);
-      for (std::size_t i = 0; i < corners.size(); ++i) {
-        if (i % 3 == 0) *to++ = 'f';
-        to = fmt::format_to(to, FMT_COMPILE(" {0}/{0}/{0}"), corners[i]);
-        if (i % 3 == 2) *to++ = '\n';
-      }
+      to = print_face(print_face(to, corners.data()), corners.data() + 3);
     }
     return to;
   }
@@ -83,6 +96,22 @@ class ObjSink final : public FileSink {
 };
 
 }  // namespace
+
+void write_obj(const WholeMesh& mesh, OutputFile& file) {
+  const MeshPlacement& at = mesh.placement;
+  std::array<char, kVertexChars> text{};
+  const auto write_up_to = [&](const char* end) { file.write(std::string_view(text.data(), end - text.data())); };
+  for (const auto& [column, row, pixel] : mesh.vertices) {
+    write_up_to(print_vertex(text.data(),
+                             {position_text(at.x + column * at.pitch), position_text(at.y + row * at.pitch),
+                              uv_text(at.u + column * at.u_step), uv_text(1 - (at.v + row * at.v_step))},
+                             pixel));
+  }
+  for (std::size_t i = 0; i < mesh.corners.size(); i += 3) {
+    const std::array<std::int64_t, 3> corners = {mesh.corners[i] + 1, mesh.corners[i + 1] + 1, mesh.corners[i + 2] + 1};
+    write_up_to(print_face(text.data(), corners.data()));
+  }
+}
 
 std::unique_ptr<FileSink> make_obj_sink(const ImageSpec& spec) {
   return std::make_unique<ObjSink>(spec);

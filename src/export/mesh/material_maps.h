@@ -1,0 +1,41 @@
+// The maps that `--textures` puts into a .glb. The preset is baked again on a canvas of the same
+// ground with more pixels or fewer, and only the part under the mesh is kept.
+#pragma once
+
+#include <functional>
+
+#include "bake/baker.h"
+#include "bake/source.h"
+#include "formats/write/whole_mesh.h"
+#include "texkiln/report.h"
+
+namespace texkiln {
+
+inline constexpr int kMaxTextureSide = 16384;
+
+struct MapArea {
+  std::array<int, 2> canvas_size;
+  Rect window;
+  MeshPlacement placement;  ///< The mesh's, with texture coordinates that span the window.
+};
+
+/// For a mesh of `window`, with about `pixels` along its longer side. Refuses a number that cannot
+/// cover the same ground.
+MapArea map_area(const Canvas& canvas, const Rect& window, MeshPlacement placement, int pixels);
+
+/// Whether any output has a slot in glTF's material.
+bool has_material(const Graph& graph);
+
+/// What a mesh's maps are baked with.
+struct MapBake {
+  Source& source;
+  const EngineOptions& engine;
+  LoweringOptions lowering;
+  const Graph::Output& height;  ///< Whose slopes are the normals, if the preset has none.
+  std::function<void(const FileReport&)> baked;  ///< Told of each map.
+};
+
+GltfMaterial bake_maps(const MapBake& bake, const MapArea& area, const WholeMesh& mesh,
+                       const FileOptions& files);
+
+}  // namespace texkiln
