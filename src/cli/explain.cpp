@@ -14,6 +14,7 @@
 #include "export/bake_files.h"
 #include "export/side_file.h"
 #include "export/storage_settings.h"
+#include "export/targets/engine_notes.h"
 #include "export/targets/target.h"
 #include "platform/memory.h"
 
@@ -93,6 +94,7 @@ int run_explain(const CommandLine& line) {
   const Graph& graph = source->graph();
   print_messages(graph.warnings);
   notes.add_all(graph.notes);
+  notes.add_all(engine_notes(graph, job, plan));
   const EngineOptions engine = engine_options_with_cache(job.run);
   Baker baker(graph, engine, {.samples = run.samples});
   const Pass pass = first_pass(plan, baker, lower_outputs(plan, baker), plan.tiles()[0]);

@@ -10,6 +10,7 @@
 #include "export/mesh/mesh_finisher.h"
 #include "export/mips/smaller_levels.h"
 #include "export/pixel_hash.h"
+#include "export/targets/engine_notes.h"
 #include "export/warnings.h"
 #include "nodes/surface.h"
 
@@ -62,6 +63,7 @@ class FileBake {
         plan_(source, job) {
     options_.note = [this](std::string_view text) { note(text); };
     for (const std::string& sentence : job.target_notes) note("note: " + sentence);
+    for (const std::string& text : engine_notes(source.graph(), job, plan_)) note(text);
     // Progress within a pass becomes progress through all of them.
     if (run_.progress) {
       options_.progress = [this](std::string_view stage, double done) {

@@ -11,7 +11,12 @@
 namespace texkiln {
 
 /// The game engine, or other program, that files are meant for.
-enum class ExportTarget { unreal, unity, godot, blender, gltf };
+enum class ExportTarget { unreal, unity, godot, blender, gltf, unity_urp, unity_hdrp };
+
+[[nodiscard]] constexpr bool is_unity(ExportTarget target) {
+  return target == ExportTarget::unity || target == ExportTarget::unity_urp ||
+         target == ExportTarget::unity_hdrp;
+}
 
 /// What a game engine's importer expects, beyond what FileOptions can say.
 struct Conventions {
@@ -23,6 +28,8 @@ struct Conventions {
 
   std::string tile_suffix = "_x{x}_y{y}";  ///< In a folder.
   bool tiles_count_upwards = false;
+
+  bool exr_normals_from_zero = false;  ///< From 0 to 1, as integers have them.
 };
 
 struct ExportJob {

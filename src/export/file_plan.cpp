@@ -44,15 +44,30 @@ const Format* asked_format(const FileOptions& files, bool to_folder) {
   return format;
 }
 
+/// `added` is an output that the engine needs beside the preset's own, or null.
 std::vector<const Graph::Output*> choose_outputs(const Graph& graph, const FileOptions& files,
-                                                 bool just_one) {
+                                                 bool just_one, const Graph::Output* added) {
   std::vector<const Graph::Output*> chosen;
   chosen.reserve(graph.outputs.size());
-  for (const std::string& name : files.outputs) chosen.push_back(&find_output(graph, name));
+  for (const std::string& name : files.outputs) {
+    chosen.push_back(added != nullptr && name == added->name ? added : &find_output(graph, name));
+  }
   if (!chosen.empty()) return chosen;
   if (just_one || graph.outputs.empty()) return {&find_output(graph, "")};
   for (const Graph::Output& output : graph.outputs) chosen.push_back(&output);
+  if (added != nullptr) chosen.push_back(added);
   return chosen;
+}
+
+const Graph::Output* added_output(const Graph& graph, const ExportJob& job, DerivedOutputs& derived) {
+  if (job.target != ExportTarget::unity_urp && job.target != ExportTarget::unity_hdrp) return nullptr;
+  for (const Graph::Output& output : graph.outputs) {
+    if (output.name != role::kUnityMask.name) continue;
+    throw error_at(output.span,
+                   fmt::format("--for {} adds an output named `mask`, but there is one", job.files.for_engine),
+                   "rename this one, or use --for unity");
+  }
+  return &derived.unity_mask(job.target == ExportTarget::unity_hdrp);
 }
 
 }  // namespace
@@ -82,8 +97,11 @@ FilePlan::FilePlan(Source& source, const ExportJob& job)
   sliced_ = pattern.has(PathPattern::z) ||
             (to_folder_ && canvas_.depth > 1 && atlas_ == 0 && !holds_volume);
   const bool is_plain = !to_folder_ && !pattern.has_fields();
-  std::vector<const Graph::Output*> chosen = choose_outputs(source.graph(), files, is_plain || is_mesh);
+  std::vector<const Graph::Output*> chosen = choose_outputs(source.graph(), files, is_plain || is_mesh, added_output(source.graph(), job, *derived_));
   const bool is_textured = is_mesh && files.textures != 0;
+  if (is_textured && files.premultiplied) {
+    throw bad_input("glTF has straight alpha, so --textures cannot go with --alpha premultiplied");
+  }
   if (is_textured && files.outputs.empty()) chosen = {textured_height(source.graph(), files)};
   const bool is_plane = chosen[0] == nullptr;
   if (is_plane) chosen[0] = &derived_->plane();
@@ -144,6 +162,12 @@ void FilePlan::add_output(const Graph::Output& output, const FileOptions& files,
       .options = files,
       .bottom_up = conventions.bottom_up && format->has(Format::headerless),
       .grey_as_rgb = height && conventions.height_as_rgb && format == conventions.height_format};
+  spec.normals_from_zero = conventions.exr_normals_from_zero && type == kNormal && format->name == "exr";
+  spec.options.premultiplied = files.premultiplied && type.has_alpha();
+  if (spec.options.premultiplied && !format->has(Format::premultiplies)) {
+    throw bad_input("{} always has straight alpha; for --alpha premultiplied, write `{}` as {}",
+                    format->name, output.name, one_of(format_names(Format::premultiplies)));
+  }
   spec.options.auto_range = files.auto_range && outputs_.empty();
   if (!opacity_channel(output) && files.textures == 0) spec.options.cutout.reset();
   // Every file of the bake gets a copy, and none needs these.

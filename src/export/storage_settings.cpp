@@ -121,6 +121,15 @@ std::span<const StorageSetting> storage_settings() {
          (typed == "down" ? files.green_down : files.green_up) = true;
          return "";
        }},
+      {.name = "alpha",
+       .state = [](Spec spec) { return only_if(spec.options.premultiplied, "premultiplied"); },
+       .value = "straight|premultiplied",
+       .help = "How colour with alpha is stored in EXR and TIFF. Default straight.",
+       .choices = {"straight", "premultiplied"},
+       .read = [](Typed typed, FileOptions& files) -> Typed {
+         files.premultiplied = typed == "premultiplied";
+         return "";
+       }},
       {.name = "dither",
        .state = [](Spec spec) { return only_if(spec.options.dither && !spec.encoding.is_float()); },
        .help = "Hides the banding of integer samples.",
@@ -166,6 +175,7 @@ std::span<const StorageSetting> storage_settings() {
          const auto& tiles = spec.options.tiles;
          return tiles ? fmt::format("{}x{}", (*tiles)[0], (*tiles)[1]) : "";
        }},
+      {"normals", [](Spec spec) { return only_if(spec.normals_from_zero, "0..1"); }},
       {"rows", [](Spec spec) { return only_if(spec.bottom_up, "bottom_up"); }},
       {"grey", [](Spec spec) { return only_if(spec.grey_as_rgb, "rgb"); }},
   };

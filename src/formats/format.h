@@ -37,6 +37,7 @@ struct Format {
     pads_to_four = 1U << 8,  ///< Three channels get an opaque fourth, as graphics hardware needs.
     radiance = 1U << 9,      ///< Its floats are never negative, and stay below 2^127.
     blocks = 1U << 10,       ///< It takes every Codec.
+    premultiplies = 1U << 11,  ///< Its colours may be multiplied by their alpha.
   };
 
   struct Reading {

@@ -53,9 +53,9 @@ ChannelRule rule_for(const ImageSpec& spec, int channel) {
   } else if (spec.format->has(Format::mesh)) {
     return rule;
   } else if (spec.type == PixelType::color) {
-    rule.srgb = channel < 3;
+    rule.srgb = channel < 3 && !spec.options.premultiplied;
   } else if (spec.type == PixelType::normal) {
-    rule.negate = spec.options.green_down && channel == 1;
+    rule.negate = spec.options.green_down && channel == 1 && !spec.normals_from_zero;
     rule.low = rule.negate ? 1 : -1;
     rule.span = -2 * rule.low;
   } else {
@@ -111,9 +111,39 @@ Packer::Packer(const ImageSpec& spec) : simd_(spec.simd) {
     static const SrgbTable table = make_srgb_table();
     packing_.srgb_table = &table;
   }
+  if (spec.options.premultiplied) {
+    change_ = spec.encoding.is_float() ? Change::premultiply : Change::premultiply_srgb;
+  } else if (spec.normals_from_zero) {
+    change_ = spec.options.green_down ? Change::halve_normal_green_down : Change::halve_normal;
+  }
+}
+
+FloatBlock Packer::changed(const FloatBlock& block, std::array<Plane, 3>& copies) const {
+  FloatBlock result = block;
+  for (int c = 0; c < 3; ++c) {
+    copies[c] = Plane(padded_width(block.width), block.height);
+    result.channels[c] = {copies[c].row(0), copies[c].width};
+    const float half = change_ == Change::halve_normal_green_down && c == 1 ? -0.5F : 0.5F;
+    const auto value_at = [&](int x, int y) {
+      const float value = block.channels[c].row(y)[x];
+      if (change_ == Change::premultiply) return value * block.channels[3].row(y)[x];
+      if (change_ != Change::premultiply_srgb) return 0.5F + half * value;
+      return static_cast<float>(exact::linear_to_srgb(value) * block.channels[3].row(y)[x]);
+    };
+    for (int y = 0; y < block.height; ++y) {
+      for (int x = 0; x < block.width; ++x) copies[c].at(x, y) = value_at(x, y);
+    }
+  }
+  return result;
 }
 
 std::int64_t Packer::pack(const FloatBlock& block, std::uint8_t* rows,
+                          std::ptrdiff_t row_bytes) const {
+  std::array<Plane, 3> copies;
+  return store(change_ == Change::none ? block : changed(block, copies), rows, row_bytes);
+}
+
+std::int64_t Packer::store(const FloatBlock& block, std::uint8_t* rows,
                           std::ptrdiff_t row_bytes) const {
   if (!packing_.dither) return pack_block(simd_, packing_, block, rows, row_bytes);
   // The kernel's dither follows the index without end, so it is given one period at a time.

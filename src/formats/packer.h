@@ -4,6 +4,9 @@
 //   colour         floor(sRGB(v) · max + ½), with alpha linear
 //   normal         floor((½ + ½·v) · max + ½)
 //   floats         as computed; halves are rounded to the nearest even
+//
+// Premultiplied floats are v · alpha. Premultiplied integers have sRGB(v) · alpha in place of
+// sRGB(v), which is what readers of TIFF undo.
 #pragma once
 
 #include <cstddef>
@@ -29,6 +32,13 @@ class Packer {
   std::int64_t pack(const FloatBlock& block, std::uint8_t* rows, std::ptrdiff_t row_bytes) const;
 
  private:
+  /// What is done to the floats before the kernel sees them.
+  enum class Change { none, premultiply, premultiply_srgb, halve_normal, halve_normal_green_down };
+
+  [[nodiscard]] FloatBlock changed(const FloatBlock& block, std::array<Plane, 3>& copies) const;
+  std::int64_t store(const FloatBlock& block, std::uint8_t* rows, std::ptrdiff_t row_bytes) const;
+
+  Change change_ = Change::none;
   Simd simd_;
   Packing packing_;
 };

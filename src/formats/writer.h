@@ -53,6 +53,7 @@ struct ImageSpec {
   FileOptions options;
   bool bottom_up = false;    ///< Each slice's last row first; only for headerless formats.
   bool grey_as_rgb = false;  ///< Stores one channel three times.
+  bool normals_from_zero = false;  ///< Floats store ½ + ½·n, as integers do.
   Simd simd = Simd::scalar;
   MeshPlacement mesh;
   std::array<int, 3> largest_level{};  ///< Its width, height and depth, where `mip_level` > 0.

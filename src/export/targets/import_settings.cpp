@@ -78,6 +78,9 @@ Settings for_blender(const Heights& heights) {
   return {{"size_x", "Plane size X", heights.across() + margin},
           {"size_y", "Plane size Y", heights.down() + margin},
           {"color_space", "Color Space", "Non-Color"s},
+          {"extension", "Texture Extension", "Extend"s},
+          // Each vertex has a pixel of its own, which a filter would mix with its neighbours.
+          {"interpolation", "Texture Interpolation", false},
           {"midlevel", "Displacement Midlevel", midlevel},
           {"scale", "Displacement Scale", heights.span},
           {"location_z", "Location Z", heights.low + midlevel * heights.span}};
@@ -93,7 +96,8 @@ Settings for_gltf(const Files& files) {
   for (const Slot& slot : {Slot{"base_color", "baseColorTexture", role::kAlbedo},
                            {"normal", "normalTexture", role::kNormal},
                            {"occlusion", "occlusionTexture", role::kOrm},
-                           {"metallic_roughness", "metallicRoughnessTexture", role::kOrm}}) {
+                           {"metallic_roughness", "metallicRoughnessTexture", role::kOrm},
+{"emissive", "emissiveTexture", role::kEmissive}}) {
     const auto found = files.find(slot.role.name);
     if (found == files.end() || found->second->tile) continue;
     settings.push_back({slot.key, slot.label, found->second->path.string()});
@@ -107,7 +111,7 @@ std::string_view better_format(ExportTarget target, const FileReport& file) {
   if (target == ExportTarget::unreal && (file.bits != 16 || !(is_raw || file.format == "png"))) {
     return "16-bit png or r16";
   }
-  if (target == ExportTarget::unity && !is_raw && file.format != "r8") return "raw";
+  if (is_unity(target) && !is_raw && file.format != "r8") return "raw";
   if (target == ExportTarget::godot && file.format != "exr" && !(is_raw && file.bits == 16)) {
     return "exr";
   }
@@ -137,7 +141,7 @@ Settings settings_for(ExportTarget target, const Graph& graph, const Files& file
   const auto [low, high] = file.range.value_or(std::array{0.0, 1.0});
   const Heights heights{file, graph.canvas.grid().x.pitch(), graph.canvas.vertex_grid, low,
                         high - low};
-  if (target == ExportTarget::unity) return for_unity(heights);
+  if (is_unity(target)) return for_unity(heights);
   if (target == ExportTarget::godot) return for_godot(heights);
   if (target == ExportTarget::blender) return for_blender(heights);
   const std::optional<UnrealLayout> layout = unreal_layout({file.width, file.height});

@@ -96,7 +96,7 @@ std::string fit_size(ExportTarget target, bool is_chosen, const std::optional<Re
 }  // namespace
 
 const std::vector<std::string>& target_names() {
-  static const std::vector<std::string> names = {"unreal", "unity", "godot", "blender", "gltf"};
+  static const std::vector<std::string> names = {"unreal", "unity", "godot", "blender", "gltf", "unity-urp", "unity-hdrp"};
   return names;
 }
 
@@ -129,18 +129,19 @@ ExportJob make_export_job(Source& source, FileOptions files, RunOptions run) {
 
   Conventions& conventions = job.conventions;
   if (target == ExportTarget::unreal && !job.files.green_up) job.files.green_down = true;
-  if (target == ExportTarget::unity) {
+  if (is_unity(target)) {
     conventions.bottom_up = conventions.tiles_count_upwards = true;
     conventions.tile_suffix = "_{x}_{y}";
   }
+  conventions.exr_normals_from_zero = target == ExportTarget::blender;
   if (!is_landscape(source.graph())) return job;
 
-  if (target == ExportTarget::unity) conventions.height_format = &format_from_name("raw");
+  if (is_unity(target)) conventions.height_format = &format_from_name("raw");
   if (target == ExportTarget::godot) {
     conventions.height_format = &format_from_name("exr");
     conventions.height_as_rgb = true;
   }
-  if (target != ExportTarget::unreal && target != ExportTarget::unity) return job;
+  if (target != ExportTarget::unreal && !is_unity(target)) return job;
 
   // In both, a pixel is a vertex of the mesh.
   if (!source.sets_canvas("grid") && !source.graph().canvas.vertex_grid)
@@ -148,7 +149,7 @@ ExportJob make_export_job(Source& source, FileOptions files, RunOptions run) {
   const bool is_chosen = source.sets_canvas("size") || size_is_in_users_file(source.module());
   std::string note = fit_size(target, is_chosen, job.run.window, source, job.files);
   if (!note.empty()) job.target_notes.push_back(std::move(note));
-  if (target == ExportTarget::unity && job.files.tiles && !source.graph().canvas.vertex_grid) {
+  if (is_unity(target) && job.files.tiles && !source.graph().canvas.vertex_grid) {
     job.target_notes.emplace_back(
         "Unity's tiles meet only if they share an edge; leave out --grid center");
   }
