@@ -53,12 +53,13 @@ struct FileOptions {
   bool strict = false;      ///< A warning is an error, and nothing is written.
   bool statistics = false;  ///< Fills in FileReport::mean and pixel_hash, which takes longer.
 
-  /// As `--for`: "unreal", "unity", "unity-urp", "unity-hdrp", "godot", "blender" or "gltf". The size and grid that it chooses
-  /// hold for this bake alone, and give way to those of Preset::set_canvas.
+  /// As `--for`: "unreal", "unity", "unity-urp", "unity-hdrp", "godot", "blender" or "gltf". The
+  /// size and grid that it chooses hold for this bake alone, and give way to those of
+  /// Preset::set_canvas.
   std::string for_engine;
   bool green_up = false;  ///< Keeps green up where `for_engine` would turn it down.
 
-  std::string encoding;  ///< "bc1", "bc3", "bc4", "bc5", "bc7" or "auto"; uncompressed if empty.
+  std::string encoding;    ///< "bc1", "bc3", "bc4", "bc5", "bc7" or "auto"; uncompressed if empty.
   std::string dds_header;  ///< "classic" or "dx10"; chosen for each file if empty.
   /// The opacity at which a cut-out is cut. Each mip level keeps the share that passes it.
   std::optional<double> cutout;

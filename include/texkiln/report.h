@@ -34,9 +34,9 @@ struct FileReport {
   std::vector<double> min;  ///< For each channel, as computed; of the largest level of a mip chain.
   std::vector<double> max;
   std::vector<double> mean;
-  std::int64_t clipped = 0;  ///< Pixels.
-  std::string pixel_hash;    ///< Of the stored samples, whatever their format and compression.
-  std::string encoding;      ///< Such as "bc7", whose blocks are then what is hashed; or empty.
+  std::int64_t clipped = 0;    ///< Pixels.
+  std::string pixel_hash;      ///< Of the stored samples, whatever their format and compression.
+  std::string encoding;        ///< Such as "bc7", whose blocks are then what is hashed; or empty.
   std::int64_t triangles = 0;  ///< Of a mesh.
 };
 

@@ -30,13 +30,14 @@ Json to_json(const FileReport& file) {
                {"tile", file.tile ? Json(*file.tile) : Json()},
                {"range", file.range ? Json(*file.range) : Json()},
                {"skipped", file.skipped}};
-  json.update(fields_or_nulls(!file.skipped, {{"bytes", file.bytes},
-                                              {"min", file.min},
-                                              {"max", file.max},
-                                              {"mean", file.mean},
-                                              {"clipped", file.clipped},
-                                              {"triangles", file.triangles != 0 ? Json(file.triangles) : Json()},
-                                              {"pixel_hash", file.pixel_hash}}));
+  json.update(fields_or_nulls(!file.skipped,
+                              {{"bytes", file.bytes},
+                               {"min", file.min},
+                               {"max", file.max},
+                               {"mean", file.mean},
+                               {"clipped", file.clipped},
+                               {"triangles", file.triangles != 0 ? Json(file.triangles) : Json()},
+                               {"pixel_hash", file.pixel_hash}}));
   return json;
 }
 

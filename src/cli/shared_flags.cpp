@@ -135,7 +135,8 @@ FlagGroup target_flags() {
   return {"Game engine",
           {{"--for", "ENGINE",
             "Sets the format, grid, row order, tile names and green for unreal, unity, godot, "
-            "blender or gltf, and checks a landscape's size. unity-urp and unity-hdrp add the `mask` that Lit reads. Other flags win.",
+            "blender or gltf, and checks a landscape's size. unity-urp and unity-hdrp add the "
+            "`mask` that Lit reads. Other flags win.",
             target_names()}}};
 }
 

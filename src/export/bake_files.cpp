@@ -79,8 +79,9 @@ class FileBake {
     report_.block = options_.block;
     report_.simd = name_of(options_.simd);
     const auto in_shard = [](const Tile& tile) { return tile.in_shard; };
-    pass_count_ = static_cast<double>(
-        plan_.seeds().size() * std::count_if(plan_.tiles().begin(), plan_.tiles().end(), in_shard)) *
+    pass_count_ =
+        static_cast<double>(plan_.seeds().size() *
+                            std::count_if(plan_.tiles().begin(), plan_.tiles().end(), in_shard)) *
         baking_passes(plan_.passes(0, plan_.tiles()[0]));
 
     // Where a later failure must leave nothing written, every file waits for the end.
@@ -234,15 +235,19 @@ class FileBake {
     return sinks;
   }
 
-  void start_finisher(FileSinks& sinks, const PlannedFile& file, std::uint64_t seed, const Tile& tile) {
+  void start_finisher(FileSinks& sinks, const PlannedFile& file, std::uint64_t seed,
+                      const Tile& tile) {
     const auto baked = [this, &file](FileReport map) {
       map.path = file.path;
       warn(clipping_warning(map));
     };
     auto finisher = std::make_unique<MeshFinisher>(
         file.spec, tile.window.value_or(Rect{0, 0, file.spec.width, file.spec.height}),
-        MapBake{source_, options_, {.seed = seed, .samples = run_.samples},
-                *plan_.outputs()[file.output].output, baked});
+        MapBake{source_,
+                options_,
+                {.seed = seed, .samples = run_.samples},
+                *plan_.outputs()[file.output].output,
+                baked});
     finisher->open(*waiting_[sinks.place].file);
     sinks.finisher = finisher.get();
     sinks.writer = std::move(finisher);

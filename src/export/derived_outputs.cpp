@@ -7,7 +7,8 @@
 namespace texkiln {
 
 const Graph::Output* output_playing(const Graph& graph, const Role& role) {
-  const auto found = std::ranges::find_if(graph.outputs, [&](const auto& one) { return one.plays(role); });
+  const auto found =
+      std::ranges::find_if(graph.outputs, [&](const auto& one) { return one.plays(role); });
   return found != graph.outputs.end() ? &*found : nullptr;
 }
 
@@ -29,12 +30,14 @@ const Graph::Output& DerivedOutputs::orm() {
 
 const Graph::Output& DerivedOutputs::unity_mask(bool with_detail) {
   const Graph::Output* detail = with_detail ? output_playing(graph_, role::kDetail) : nullptr;
-  const Expr* smoothness = call("-", {number(1), part_of_surface(role::kRoughness, 1, 0.5)}, kNumber);
-  return output(role::kUnityMask.name,
-                call("pack",
-                     {part_of_surface(role::kMetallic, 2, 0), part_of_surface(role::kOcclusion, 0, 1),
-                      detail != nullptr ? detail->value : number(0), smoothness},
-                     {PixelType::data, 4}));
+  const Expr* smoothness =
+      call("-", {number(1), part_of_surface(role::kRoughness, 1, 0.5)}, kNumber);
+  return output(
+      role::kUnityMask.name,
+      call("pack",
+           {part_of_surface(role::kMetallic, 2, 0), part_of_surface(role::kOcclusion, 0, 1),
+            detail != nullptr ? detail->value : number(0), smoothness},
+           {PixelType::data, 4}));
 }
 
 const Graph::Output& DerivedOutputs::plane() { return output("plane", number(0)); }

@@ -59,13 +59,16 @@ std::vector<const Graph::Output*> choose_outputs(const Graph& graph, const FileO
   return chosen;
 }
 
-const Graph::Output* added_output(const Graph& graph, const ExportJob& job, DerivedOutputs& derived) {
-  if (job.target != ExportTarget::unity_urp && job.target != ExportTarget::unity_hdrp) return nullptr;
+const Graph::Output* added_output(const Graph& graph, const ExportJob& job,
+                                  DerivedOutputs& derived) {
+  if (job.target != ExportTarget::unity_urp && job.target != ExportTarget::unity_hdrp)
+    return nullptr;
   for (const Graph::Output& output : graph.outputs) {
     if (output.name != role::kUnityMask.name) continue;
-    throw error_at(output.span,
-                   fmt::format("--for {} adds an output named `mask`, but there is one", job.files.for_engine),
-                   "rename this one, or use --for unity");
+    throw error_at(
+        output.span,
+        fmt::format("--for {} adds an output named `mask`, but there is one", job.files.for_engine),
+        "rename this one, or use --for unity");
   }
   return &derived.unity_mask(job.target == ExportTarget::unity_hdrp);
 }
@@ -97,7 +100,8 @@ FilePlan::FilePlan(Source& source, const ExportJob& job)
   sliced_ = pattern.has(PathPattern::z) ||
             (to_folder_ && canvas_.depth > 1 && atlas_ == 0 && !holds_volume);
   const bool is_plain = !to_folder_ && !pattern.has_fields();
-  std::vector<const Graph::Output*> chosen = choose_outputs(source.graph(), files, is_plain || is_mesh, added_output(source.graph(), job, *derived_));
+  std::vector<const Graph::Output*> chosen = choose_outputs(
+      source.graph(), files, is_plain || is_mesh, added_output(source.graph(), job, *derived_));
   const bool is_textured = is_mesh && files.textures != 0;
   if (is_textured && files.premultiplied) {
     throw bad_input("glTF has straight alpha, so --textures cannot go with --alpha premultiplied");
@@ -162,7 +166,8 @@ void FilePlan::add_output(const Graph::Output& output, const FileOptions& files,
       .options = files,
       .bottom_up = conventions.bottom_up && format->has(Format::headerless),
       .grey_as_rgb = height && conventions.height_as_rgb && format == conventions.height_format};
-  spec.normals_from_zero = conventions.exr_normals_from_zero && type == kNormal && format->name == "exr";
+  spec.normals_from_zero =
+      conventions.exr_normals_from_zero && type == kNormal && format->name == "exr";
   spec.options.premultiplied = files.premultiplied && type.has_alpha();
   if (spec.options.premultiplied && !format->has(Format::premultiplies)) {
     throw bad_input("{} always has straight alpha; for --alpha premultiplied, write `{}` as {}",
@@ -193,7 +198,8 @@ void FilePlan::check_shapes() const {
                       format->name, one_of(format_names(Format::volume)));
     }
     if (mips_ && !planned.path.has(PathPattern::mip) && (sliced_ || !format->has(Format::mips))) {
-      throw bad_input("--mips needs {{mip}} in the path, or one DDS or KTX2 file for the whole chain");
+      throw bad_input(
+          "--mips needs {{mip}} in the path, or one DDS or KTX2 file for the whole chain");
     }
   }
 }
@@ -203,11 +209,16 @@ void FilePlan::check_cutout(const Graph& graph, const FileOptions& files) const 
     throw bad_input("--cutout takes an opacity from 0.01 to 0.99, not {}", *files.cutout);
   }
   if (!mips_ && files.textures == 0) {
-    throw bad_input("--cutout is for the smaller levels of a chain, or for a glb's material; add --mips or --textures");
+    throw bad_input(
+        "--cutout is for the smaller levels of a chain, or for a glb's material; add --mips or "
+        "--textures");
   }
   const auto is_cut = [](const PlannedOutput& one) { return one.spec.options.cutout.has_value(); };
-  const auto has_opacity = [](const Graph::Output& one) { return opacity_channel(one).has_value(); };
-  if (mips_ ? std::ranges::none_of(outputs_, is_cut) : std::ranges::none_of(graph.outputs, has_opacity)) {
+  const auto has_opacity = [](const Graph::Output& one) {
+    return opacity_channel(one).has_value();
+  };
+  if (mips_ ? std::ranges::none_of(outputs_, is_cut)
+            : std::ranges::none_of(graph.outputs, has_opacity)) {
     throw bad_input("--cutout needs a colour with alpha, or a number named `opacity`, to be baked");
   }
 }

@@ -12,7 +12,9 @@ Codec automatic_codec(const Graph::Output& output) {
   // Blocks would leave a landscape in terraces of 8 bits.
   if (output.plays(role::kHeight)) return Codec::none;
   const PixelType type = output.value->type->pixel;
-  return type == PixelType::number ? Codec::bc4 : type == PixelType::normal ? Codec::bc5 : Codec::bc7;
+  return type == PixelType::number   ? Codec::bc4
+         : type == PixelType::normal ? Codec::bc5
+                                     : Codec::bc7;
 }
 
 /// A normal may lose its third channel, since a shader can work that out from the others.
@@ -68,7 +70,8 @@ Encoding encoding_for(const Graph::Output& output, const Format& format, const F
       throw bad_input("{} cannot hold --encoding {}; write {}, by the extension or with --format",
                       format.name, files.encoding, one_of(format_names(Format::blocks)));
     }
-    codec = files.encoding == "auto" ? automatic_codec(output) : named_codec(output, files.encoding);
+    codec =
+        files.encoding == "auto" ? automatic_codec(output) : named_codec(output, files.encoding);
   }
   check_dds_header(output, format, files, codec);
   if (codec == Codec::none) return choose_encoding(format, files.bits, output.plays(role::kHeight));

@@ -42,7 +42,8 @@ class PixelHashSink : public BandSink {
     }
     encoded.bytes.resize(stored.size() / row_bytes_ * sizeof(Digest));
     for (std::size_t y = 0; y < stored.size() / row_bytes_; ++y) {
-      const Digest row = Digest().add_bytes(std::as_bytes(stored.subspan(y * row_bytes_, row_bytes_)));
+      const Digest row =
+          Digest().add_bytes(std::as_bytes(stored.subspan(y * row_bytes_, row_bytes_)));
       std::memcpy(&encoded.bytes[y * sizeof row], &row, sizeof row);
     }
   }

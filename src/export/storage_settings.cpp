@@ -155,7 +155,8 @@ std::span<const StorageSetting> storage_settings() {
       {.name = "max-error",
        .state = [](Spec spec) { return number_state(spec.options.max_error); },
        .value = "E",
-       .help = "Simplifies a mesh until a pixel's height would be off by more than E. Tiles still meet.",
+       .help = "Simplifies a mesh until a pixel's height would be off by more than E. Tiles still "
+               "meet.",
        .read = keep_number<&FileOptions::max_error>},
       {.name = "textures",
        .state =
@@ -163,7 +164,8 @@ std::span<const StorageSetting> storage_settings() {
              return only_if(spec.options.textures != 0, std::to_string(spec.options.textures));
            },
        .value = "N",
-       .help = "Puts the material into a .glb, with maps of N pixels and normals relative to its mesh.",
+       .help =
+           "Puts the material into a .glb, with maps of N pixels and normals relative to its mesh.",
        .read = [](Typed typed, FileOptions& files) -> Typed {
          const std::int64_t pixels = parse_integer(typed).value_or(0);
          if (pixels < 1 || pixels > kMaxTextureSide) return "a whole number from 1 to 16384";
@@ -175,7 +177,7 @@ std::span<const StorageSetting> storage_settings() {
          const auto& tiles = spec.options.tiles;
          return tiles ? fmt::format("{}x{}", (*tiles)[0], (*tiles)[1]) : "";
        }},
-      {"normals", [](Spec spec) { return only_if(spec.normals_from_zero, "0..1"); }},
+      {"normal-range", [](Spec spec) { return only_if(spec.normals_from_zero, "0..1"); }},
       {"rows", [](Spec spec) { return only_if(spec.bottom_up, "bottom_up"); }},
       {"grey", [](Spec spec) { return only_if(spec.grey_as_rgb, "rgb"); }},
   };

@@ -34,9 +34,9 @@ struct Format {
     mesh = 1U << 5,
     two_channels = 1U << 6,  ///< Without it, two channels are stored as R and G, with B = 0.
     four_channels = 1U << 7,
-    pads_to_four = 1U << 8,  ///< Three channels get an opaque fourth, as graphics hardware needs.
-    radiance = 1U << 9,      ///< Its floats are never negative, and stay below 2^127.
-    blocks = 1U << 10,       ///< It takes every Codec.
+    pads_to_four = 1U << 8,    ///< Three channels get an opaque fourth, as graphics hardware needs.
+    radiance = 1U << 9,        ///< Its floats are never negative, and stay below 2^127.
+    blocks = 1U << 10,         ///< It takes every Codec.
     premultiplies = 1U << 11,  ///< Its colours may be multiplied by their alpha.
   };
 

@@ -7,8 +7,8 @@
 namespace texkiln {
 
 Reader open_csv, open_dds, open_exr, open_headerless, open_ktx2, open_png, open_tiff, open_with_stb;
-Writer make_csv_sink, make_dds_sink, make_exr_sink, make_glb_sink, make_ktx2_sink, make_obj_sink, make_png_sink,
-    make_raw_sink, make_stb_sink, make_tiff_sink;
+Writer make_csv_sink, make_dds_sink, make_exr_sink, make_glb_sink, make_ktx2_sink, make_obj_sink,
+    make_png_sink, make_raw_sink, make_stb_sink, make_tiff_sink;
 
 std::span<const Format> all_formats() {
   using namespace std::string_view_literals;

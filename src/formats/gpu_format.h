@@ -13,8 +13,8 @@ struct GpuFormat {
   Encoding encoding;
   int channels;  ///< That it stores.
   bool srgb;
-  std::uint32_t vulkan;  ///< VkFormat, for KTX2.
-  std::uint32_t dxgi;    ///< DXGI_FORMAT, for DDS.
+  std::uint32_t vulkan;      ///< VkFormat, for KTX2.
+  std::uint32_t dxgi;        ///< DXGI_FORMAT, for DDS.
   std::string_view four_cc;  ///< For the classic DDS header, where a block format has one.
 };
 

@@ -144,7 +144,7 @@ std::int64_t Packer::pack(const FloatBlock& block, std::uint8_t* rows,
 }
 
 std::int64_t Packer::store(const FloatBlock& block, std::uint8_t* rows,
-                          std::ptrdiff_t row_bytes) const {
+                           std::ptrdiff_t row_bytes) const {
   if (!packing_.dither) return pack_block(simd_, packing_, block, rows, row_bytes);
   // The kernel's dither follows the index without end, so it is given one period at a time.
   std::array<Plane, 4> copies;

@@ -51,8 +51,8 @@ struct ImageSpec {
   /// As the storage flags ask; a writer reads those that concern it, such as `dither`. The fields
   /// above are what `format`, `bits` and `range` came to for this file.
   FileOptions options;
-  bool bottom_up = false;    ///< Each slice's last row first; only for headerless formats.
-  bool grey_as_rgb = false;  ///< Stores one channel three times.
+  bool bottom_up = false;          ///< Each slice's last row first; only for headerless formats.
+  bool grey_as_rgb = false;        ///< Stores one channel three times.
   bool normals_from_zero = false;  ///< Floats store ½ + ½·n, as integers do.
   Simd simd = Simd::scalar;
   MeshPlacement mesh;

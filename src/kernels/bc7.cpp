@@ -156,8 +156,9 @@ Choice two_subsets(const Channels& channels) {
 }
 
 /// The rotation, as BC7 numbers it, that leaves the other three channels nearest to a line. It is 0
-/// for alpha, and 1 to 3 for red to blue. Alpha that does not vary is not traded for a colour unless
-/// it is opaque, since the ends of a colour have too few bits to keep every other value exact.
+/// for alpha, and 1 to 3 for red to blue. Alpha that does not vary is not traded for a colour
+/// unless it is opaque, since the ends of a colour have too few bits to keep every other value
+/// exact.
 template <int N>
 Floats choose_rotation(const Channels& channels) {
   const Matrix<N> scatter = spread_of<N>(channels.data(), kWhole).scatter;
@@ -172,7 +173,8 @@ Floats choose_rotation(const Channels& channels) {
     }
     const Color<N - 1> axis = principal_axis<N - 1>(rest);
     Floats across = splat(0);
-    for (int c = 0; c < N - 1; ++c) across = across + rest[c][c] - axis[c] * dot<N - 1>(rest[c], axis);
+    for (int c = 0; c < N - 1; ++c)
+      across = across + rest[c][c] - axis[c] * dot<N - 1>(rest[c], axis);
     if (apart == 3) across = across * splat(kAlphaPreference);
     best = choose(across < least, splat(static_cast<float>((apart + 1) % 4)), best);
     least = hn::Min(least, across);

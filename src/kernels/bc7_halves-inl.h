@@ -50,7 +50,8 @@ HWY_NOINLINE void sum_rows(const Cloud<N, WholeBlock>& cloud, RowSums& rows) {
   }
 }
 
-/// Returns the partition's number, with its entry of bc7::kTwoSubsets in the bits above the lowest 8.
+/// Returns the partition's number, with its entry of bc7::kTwoSubsets in the bits above the
+/// lowest 8.
 ///
 /// Two subsets with scatter T in all, whose eigenvalues differ by G in all, have (T − G) / 2 across
 /// their lines and (T + G) / 2 along them. The error is the first, and `rounding` of the second.

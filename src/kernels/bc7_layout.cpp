@@ -124,11 +124,20 @@ void store_bc7(Bc7Block block, std::uint8_t* out) {
   BitString string;
   string.put(1U << block.mode, block.mode + 1);
   switch (block.mode) {
-    case 1: put_subsets<SubsetMode{2, 3, 6, 1, 3}>(string, block); break;
-    case 3: put_subsets<SubsetMode{2, 3, 7, 2, 2}>(string, block); break;
-    case 6: put_subsets<SubsetMode{1, 4, 7, 2, 4}>(string, block); break;
-    case 7: put_subsets<SubsetMode{2, 4, 5, 2, 2}>(string, block); break;
-    default: put_channel_apart(string, block);
+    case 1:
+      put_subsets<SubsetMode{2, 3, 6, 1, 3}>(string, block);
+      break;
+    case 3:
+      put_subsets<SubsetMode{2, 3, 7, 2, 2}>(string, block);
+      break;
+    case 6:
+      put_subsets<SubsetMode{1, 4, 7, 2, 4}>(string, block);
+      break;
+    case 7:
+      put_subsets<SubsetMode{2, 4, 5, 2, 2}>(string, block);
+      break;
+    default:
+      put_channel_apart(string, block);
   }
   string.store(out);
 }

@@ -276,8 +276,8 @@ HWY_NOINLINE Solution<N> solve_ends(const Cloud<N, Members>& cloud, const Sample
   const Spread<N>& spread = cloud.spread;
   const Floats mean = sum / spread.count;
   const Floats scatter = squares - mean * sum;
-  const Floats scale = hn::IfThenElseZero(scatter > splat(0.25F),
-                                          splat(1) / hn::Max(scatter, splat(0.25F)));
+  const Floats scale =
+      hn::IfThenElseZero(scatter > splat(0.25F), splat(1) / hn::Max(scatter, splat(0.25F)));
   Solution<N> solution;
   for (int c = 0; c < N; ++c) {
     const Floats slope = (products[c] - sum * spread.mean[c]) * scale;
@@ -301,7 +301,8 @@ class Quantizer {
         widening_(splat(static_cast<float>(((1 << bits) + 1) << (16 - 2 * bits)) * 0x1p-8F)) {}
 
   [[nodiscard]] HWY_INLINE Floats code_for(Floats sample, Floats low_bit) const {
-    return nearest(held(sample * scale_ - splat(0.5F) * low_bit, splat(0), most_)) * step_ + low_bit;
+    return nearest(held(sample * scale_ - splat(0.5F) * low_bit, splat(0), most_)) * step_ +
+           low_bit;
   }
   /// The code's bits, repeated to fill a byte.
   [[nodiscard]] HWY_INLINE Floats sample_of(Floats code) const {
@@ -326,7 +327,8 @@ HWY_INLINE void choose_low_bits(const Solution<N>& solution, const LineFormat& f
       for (int c = 0; c < N; ++c) {
         const Floats wanted = solution.ends[end][c];
         misses[bit][end][c] =
-            quantizer.sample_of(quantizer.code_for(wanted, splat(static_cast<float>(bit)))) - wanted;
+            quantizer.sample_of(quantizer.code_for(wanted, splat(static_cast<float>(bit)))) -
+            wanted;
       }
     }
   }

@@ -109,10 +109,10 @@ void MipFilter::make_line(std::int64_t line, PixelType type, const LineAt& sourc
     }
   }
   const std::size_t channels = out.size() / filters_[0].size();
-  const auto filter =
-      type == PixelType::color && channels == 4
-          ? filter_line<4, true>
-          : std::array{filter_line<1>, filter_line<2>, filter_line<3>, filter_line<4>}[channels - 1];
+  const auto filter = type == PixelType::color && channels == 4
+                          ? filter_line<4, true>
+                          : std::array{filter_line<1>, filter_line<2>, filter_line<3>,
+                                       filter_line<4>}[channels - 1];
   filter(sources, filters_[0], type, out.data());
 }
 
@@ -125,7 +125,8 @@ Image next_mip(const Image& image, std::array<bool, 3> wrap, int threads) {
   const auto source = [&](std::int64_t line) { return &image.samples[line * image.index(0, 1)]; };
   const std::size_t count = next.index(0, 1);
   for_each_row(width, height * depth, threads, [&](int line) {
-    filter.make_line(line, image.type, source, std::span(next.samples).subspan(line * count, count));
+    filter.make_line(line, image.type, source,
+                     std::span(next.samples).subspan(line * count, count));
   });
   return next;
 }

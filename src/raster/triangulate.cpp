@@ -22,7 +22,8 @@ bool is_in_circle(GridPoint p, GridPoint a, GridPoint b, GridPoint c) {
     return std::int64_t{q[0] - p[0]} * (q[0] - p[0]) + std::int64_t{q[1] - p[1]} * (q[1] - p[1]);
   };
   return lift(a) * twice_area(p, b, c) + lift(b) * twice_area(p, c, a) +
-             lift(c) * twice_area(p, a, b) > 0;
+             lift(c) * twice_area(p, a, b) >
+         0;
 }
 
 /// The places that a line of heights needs between its ends, in order, by Douglas and Peucker.
@@ -55,7 +56,8 @@ class GreedyMesh {
   GreedyMesh(const Plane& heights, double max_error)
       : heights_(heights), max_error_(max_error), last_{heights.width - 1, heights.height - 1} {
     for (const int far : {0, 1}) {
-      borders_[0][far] = border_vertices(heights.row(far != 0 ? last_[1] : 0), 1, heights.width, max_error);
+      borders_[0][far] =
+          border_vertices(heights.row(far != 0 ? last_[1] : 0), 1, heights.width, max_error);
       borders_[1][far] = border_vertices(heights.row(0) + (far != 0 ? last_[0] : 0), heights.width,
                                          heights.height, max_error);
     }
@@ -150,7 +152,8 @@ class GreedyMesh {
     const int twin = twins_[edge];
     if (twin == kOutside) return;
     const int far = next(next(twin));
-    if (!is_in_circle(start_of(far), start_of(edge), start_of(edge + 1), start_of(edge + 2))) return;
+    if (!is_in_circle(start_of(far), start_of(edge), start_of(edge + 1), start_of(edge + 2)))
+      return;
     const int other = twin - twin % 3;
     const std::array second = {corners_[far], corners_[edge + 1], corners_[edge + 2]};
     const std::array second_twins = {twins_[far], twins_[edge + 1], edge + 1};
@@ -189,7 +192,8 @@ class GreedyMesh {
 
   /// Of those off the borders, if it is too far from the triangle.
   bool find_worst_pixel(Candidate& found) const {
-    const std::array at = {start_of(found.edge), start_of(found.edge + 1), start_of(found.edge + 2)};
+    const std::array at = {start_of(found.edge), start_of(found.edge + 1),
+                           start_of(found.edge + 2)};
     const auto area = static_cast<double>(twice_area(at[0], at[1], at[2]));
     if (area == 1) return false;  // By Pick's theorem it holds no pixel but its corners.
     const auto [left, right] = std::minmax({at[0][0], at[1][0], at[2][0]});
@@ -231,7 +235,8 @@ class GreedyMesh {
     std::vector<std::uint64_t> order;
     order.reserve(versions_.size());
     for (int first = 0; first < std::ssize(corners_); first += 3) {
-      const std::uint64_t place = start_of(first)[1] / 16 * kMaxTriangulatedSide + start_of(first)[0];
+      const std::uint64_t place =
+          start_of(first)[1] / 16 * kMaxTriangulatedSide + start_of(first)[0];
       order.push_back(place << 32 | static_cast<std::uint32_t>(first));
     }
     std::ranges::sort(order);

@@ -29,7 +29,8 @@ const Graph::Output* emissive_of(const Graph& graph) {
 
 class MapBaker {
  public:
-  MapBaker(const MapBake& bake, const MapArea& area, const WholeMesh& mesh, const FileOptions& files)
+  MapBaker(const MapBake& bake, const MapArea& area, const WholeMesh& mesh,
+           const FileOptions& files)
       : bake_(bake),
         area_(area),
         mesh_(mesh),
@@ -59,7 +60,8 @@ class MapBaker {
     material.repeats = {canvas.wrap[0] && area_.window.width == canvas.width,
                         canvas.wrap[1] && area_.window.height == canvas.height};
 
-    const std::vector<OutputSummary> summaries = baker_.engine().run(baker_.pass(outputs_, area_.window));
+    const std::vector<OutputSummary> summaries =
+        baker_.engine().run(baker_.pass(outputs_, area_.window));
     for (std::size_t i = 0; i < summaries.size(); ++i) {
       const std::size_t channels = outputs_[i].channels.size();
       reports_[i].clipped = summaries[i].clipped;
@@ -92,9 +94,11 @@ class MapBaker {
 
   /// A terrain always gets one, which keeps the detail that its mesh has lost.
   std::optional<PassOutput> normal() {
-    if (const Graph::Output* own = output_playing(*graph_, role::kNormal)) return baker_.lower(*own);
-    const Graph::Output* height = area_.placement.is_plane ? output_playing(*graph_, role::kHeight)
-                                                           : &find_output(*graph_, bake_.height.name);
+    if (const Graph::Output* own = output_playing(*graph_, role::kNormal))
+      return baker_.lower(*own);
+    const Graph::Output* height = area_.placement.is_plane
+                                      ? output_playing(*graph_, role::kHeight)
+                                      : &find_output(*graph_, bake_.height.name);
     if (height == nullptr) return std::nullopt;
     PassOutput map = baker_.lower(*height);
     map.channels = surface_normal(map.channels[0], *baker_.lowering().root().grid);
@@ -103,13 +107,14 @@ class MapBaker {
   }
 
   std::unique_ptr<HeldPicture> add(const Role& role, PassOutput output) {
-    const ImageSpec spec{.format = &format_from_name("png"),
-                         .type = role.type,
-                         .channels = static_cast<int>(output.channels.size()),
-                         .width = area_.window.width,
-                         .height = area_.window.height,
-                         .options = {.compress_small = files_.compress_small, .dither = files_.dither},
-                         .simd = bake_.engine.simd};
+    const ImageSpec spec{
+        .format = &format_from_name("png"),
+        .type = role.type,
+        .channels = static_cast<int>(output.channels.size()),
+        .width = area_.window.width,
+        .height = area_.window.height,
+        .options = {.compress_small = files_.compress_small, .dither = files_.dither},
+        .simd = bake_.engine.simd};
     std::unique_ptr<HeldPicture> picture =
         role.type == PixelType::normal && !area_.placement.is_plane
             ? std::make_unique<RelativeNormals>(spec, mesh_, area_.window)
@@ -118,7 +123,8 @@ class MapBaker {
     output.layout.held_bytes = 1.0 * spec.width * spec.height * spec.channels;
     output.sink = picture.get();
     outputs_.push_back(std::move(output));
-    reports_.push_back({.name = std::string(role.name), .width = spec.width, .height = spec.height});
+    reports_.push_back(
+        {.name = std::string(role.name), .width = spec.width, .height = spec.height});
     return picture;
   }
 
@@ -141,7 +147,8 @@ MapArea map_area(const Canvas& canvas, const Rect& window, MeshPlacement placeme
   const int shared = canvas.vertex_grid ? 1 : 0;
   const std::array steps = {window.width - shared, window.height - shared};
   const auto across = static_cast<double>(grid.x.across);
-  const double width = std::max(1.0, std::round(across * pixels / std::max({steps[0], steps[1], 1})));
+  const double width =
+      std::max(1.0, std::round(across * pixels / std::max({steps[0], steps[1], 1})));
   const double scale = width / across;
   const double height = static_cast<double>(grid.y.across) * width / across;
   if (std::max(width, height) > Canvas::kMaxEdge) {
@@ -149,9 +156,10 @@ MapArea map_area(const Canvas& canvas, const Rect& window, MeshPlacement placeme
                     pixels, Canvas::kMaxEdge);
   }
   if (canvas.wrap[1] && height != std::round(height)) {
-    throw bad_input("with --textures {} this canvas has {:.6g} rows, and could not wrap; choose a "
-                    "number that makes them whole, such as {}",
-                    pixels, height, std::max(steps[0], steps[1]));
+    throw bad_input(
+        "with --textures {} this canvas has {:.6g} rows, and could not wrap; choose a "
+        "number that makes them whole, such as {}",
+        pixels, height, std::max(steps[0], steps[1]));
   }
   const auto first_texel = [&](std::int64_t step) {
     return static_cast<std::int64_t>(std::floor(static_cast<double>(step) * scale + 1e-6));
@@ -163,13 +171,16 @@ MapArea map_area(const Canvas& canvas, const Rect& window, MeshPlacement placeme
   const Rect part{first_texel(window.x), first_texel(window.y), texels(window.x, steps[0]),
                   texels(window.y, steps[1])};
   const auto coordinate = [&](std::int64_t step, std::int64_t texel, int count) {
-    return ((static_cast<double>(step) + grid.x.offset) * scale - static_cast<double>(texel)) / count;
+    return ((static_cast<double>(step) + grid.x.offset) * scale - static_cast<double>(texel)) /
+           count;
   };
   placement.u = coordinate(window.x, part.x, part.width);
   placement.v = coordinate(window.y, part.y, part.height);
   placement.u_step = scale / part.width;
   placement.v_step = scale / part.height;
-  return {{static_cast<int>(width), std::max(1, static_cast<int>(std::round(height)))}, part, placement};
+  return {{static_cast<int>(width), std::max(1, static_cast<int>(std::round(height)))},
+          part,
+          placement};
 }
 
 bool has_material(const Graph& graph) {

@@ -6,7 +6,9 @@ namespace texkiln {
 
 double finishing_bytes(const ImageSpec& spec) {
   constexpr double kBytesForEachPixel = 64;
-  return needs_finishing(spec) && !spec.mesh.is_plane ? kBytesForEachPixel * spec.width * spec.height : 0;
+  return needs_finishing(spec) && !spec.mesh.is_plane
+             ? kBytesForEachPixel * spec.width * spec.height
+             : 0;
 }
 
 void MeshFinisher::start() {
@@ -15,7 +17,8 @@ void MeshFinisher::start() {
 }
 
 void MeshFinisher::write(const EncodedBand& encoded) {
-  if (!spec().mesh.is_plane) pixels_.insert(pixels_.end(), encoded.bytes.begin(), encoded.bytes.end());
+  if (!spec().mesh.is_plane)
+    pixels_.insert(pixels_.end(), encoded.bytes.begin(), encoded.bytes.end());
 }
 
 void MeshFinisher::finish() {

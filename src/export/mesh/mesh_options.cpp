@@ -12,7 +12,8 @@ namespace {
 
 void check_max_error(double error, const ImageSpec& spec, const Rect& window) {
   if (!spec.format->has(Format::mesh)) {
-    throw bad_input("--max-error simplifies a mesh, which {} is not; write glb or obj", spec.format->name);
+    throw bad_input("--max-error simplifies a mesh, which {} is not; write glb or obj",
+                    spec.format->name);
   }
   if (!std::isfinite(error) || error < 0) {
     throw bad_input("--max-error takes a height of 0 or more, in world units, not {}", error);
@@ -29,7 +30,8 @@ void check_textures(const Graph& graph, const ImageSpec& spec, const Rect& windo
     throw bad_input("--textures puts maps inside a glb, which {} cannot hold", spec.format->name);
   }
   if (files.textures < 1 || files.textures > kMaxTextureSide) {
-    throw bad_input("--textures takes from 1 to {} pixels, not {}", kMaxTextureSide, files.textures);
+    throw bad_input("--textures takes from 1 to {} pixels, not {}", kMaxTextureSide,
+                    files.textures);
   }
   if (graph.canvas.depth > 1) throw bad_input("--textures needs a flat canvas, not a volume");
   if (files.green_down && files.for_engine != "unreal") {

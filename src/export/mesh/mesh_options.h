@@ -6,8 +6,9 @@
 
 namespace texkiln {
 
-/// The height that `--textures` lays its maps on unless --out names one, or null for a plane. A material's height is
-/// usually too slight to be worth triangles, so it counts only if --max-error asks for them.
+/// The height that `--textures` lays its maps on unless --out names one, or null for a plane. A
+/// material's height is usually too slight to be worth triangles, so it counts only if --max-error
+/// asks for them.
 const Graph::Output* textured_height(const Graph& graph, const FileOptions& files);
 
 /// Refuses either flag where it cannot apply, or is out of range. `window` is that of one file.

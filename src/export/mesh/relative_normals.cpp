@@ -32,7 +32,8 @@ RelativeNormals::RelativeNormals(const ImageSpec& spec, const WholeMesh& mesh, c
   const auto place_texels = [&](int axis, int count, double first, double step) {
     for (int i = 0; i < count; ++i) {
       const double place = std::floor(((i + 0.5) / count - first) / step * kSubpixels + 0.5);
-      texels_[axis].push_back(std::clamp<std::int64_t>(static_cast<std::int64_t>(place), 0, last[axis]));
+      texels_[axis].push_back(
+          std::clamp<std::int64_t>(static_cast<std::int64_t>(place), 0, last[axis]));
     }
   };
   place_texels(0, window.width, mesh.placement.u, mesh.placement.u_step);
@@ -118,7 +119,8 @@ void RelativeNormals::turn(std::size_t triangle, const FloatBlock& block,
       Vector t = blend(tangents);
       const double lean = along(t, n);
       t = unit({t[0] - lean * n[0], t[1] - lean * n[1], t[2] - lean * n[2]});
-      const Vector b = {n[1] * t[2] - n[2] * t[1], n[2] * t[0] - n[0] * t[2], n[0] * t[1] - n[1] * t[0]};
+      const Vector b = {n[1] * t[2] - n[2] * t[1], n[2] * t[0] - n[0] * t[2],
+                        n[0] * t[1] - n[1] * t[0]};
       const auto sample = [&](int c) { return block.channels[c].row(y)[x]; };
       const Vector wanted = {sample(0), sample(2), -sample(1)};  // In the mesh's axes.
       turned[0].at(x, y) = static_cast<float>(along(wanted, t));

@@ -20,7 +20,8 @@ class OpacityCounts final : public MipReceiver {
     passing_[level] += passing;
     if (level == 0) return;
     for (const float opacity : samples) {
-      ++bins_[level][static_cast<int>(std::clamp(opacity * kOpacityBins, 0.0F, kOpacityBins - 1.0F))];
+      ++bins_[level]
+             [static_cast<int>(std::clamp(opacity * kOpacityBins, 0.0F, kOpacityBins - 1.0F))];
     }
   }
 
@@ -28,7 +29,8 @@ class OpacityCounts final : public MipReceiver {
   [[nodiscard]] float matching_opacity(int level) const {
     const double wanted = static_cast<double>(passing_[0]) / pixels(0) * pixels(level);
     const auto rank = [&](std::int64_t passing, float opacity) {
-      return std::pair(std::abs(static_cast<double>(passing) - wanted), std::abs(opacity - cutoff_));
+      return std::pair(std::abs(static_cast<double>(passing) - wanted),
+                       std::abs(opacity - cutoff_));
     };
     float best = cutoff_;
     auto best_rank = rank(passing_[level], cutoff_);

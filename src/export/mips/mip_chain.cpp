@@ -30,8 +30,8 @@ BandLayout MipShape::layout(int channels) const {
 }
 
 void MipChain::join(Pass& pass, PassOutput output) {
-  first_line_ = leading_in_ ? shape_.lines(0) - shape_.lead_in_rows
-                            : pass.first_slice * pass.window.height;
+  first_line_ =
+      leading_in_ ? shape_.lines(0) - shape_.lead_in_rows : pass.first_slice * pass.window.height;
   output.layout = layout();
   output.sink = this;
   // The fault that is reported is the first in reading order, which the whole pass will find.
@@ -76,7 +76,9 @@ void MipChain::encode(const Band& band, EncodedBand& /*encoded*/) const {
     if (!leading_in_ && line >= shape_.lines(0) - shape_.lead_in_rows) return;
     auto samples = std::make_shared<std::vector<float>>(count);
     std::memcpy(samples->data(), band.rows + i * count * sizeof(float), count * sizeof(float));
-    if (leading_in_) std::ranges::replace_if(*samples, [](float v) { return !std::isfinite(v); }, 0);
+    if (leading_in_)
+      std::ranges::replace_if(
+          *samples, [](float v) { return !std::isfinite(v); }, 0);
     add(0, line, samples);
   }
 }

@@ -29,7 +29,8 @@ void SmallerLevels::take(int level, std::int64_t line, std::span<const float> sa
   for (int c = 0; c < channels; ++c) {
     float* row = planes.row(c);
     for (int x = 0; x < width; ++x) row[x] = samples[x * channels + c];
-    if (!curves_.empty() && curves_[level].channel == c && curves_[level].from != curves_[level].to) {
+    if (!curves_.empty() && curves_[level].channel == c &&
+        curves_[level].from != curves_[level].to) {
       std::transform(row, row + width, row, curves_[level]);
     }
     block.channels[c] = {row, 0};

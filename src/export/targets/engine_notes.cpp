@@ -20,8 +20,10 @@ std::string dds_remark(ExportTarget target, const PlannedOutput& planned, bool i
                        is_godot ? "Godot" : "Blender", name);
   }
   if (is_godot && spec.encoding == kUint8 && spec.channels == 2) {
-    return fmt::format("Godot takes the two channels of `{}` for grey and alpha in DDS; write it "
-                       "as ktx2, or use --encoding bc5", name);
+    return fmt::format(
+        "Godot takes the two channels of `{}` for grey and alpha in DDS; write it "
+        "as ktx2, or use --encoding bc5",
+        name);
   }
   if (is_godot && is_volume && spec.options.mips) {
     return "Godot expects a volume's mips in another order than DDS defines; leave out --mips";
@@ -37,8 +39,10 @@ std::string dds_remark(ExportTarget target, const PlannedOutput& planned, bool i
 std::string landscape_remark(ExportTarget target, const Graph& graph, const ImageSpec& height) {
   const double pitch = graph.canvas.grid().x.pitch();
   if (target == ExportTarget::godot && (pitch < 0.25 || pitch > 100)) {
-    return fmt::format("Terrain3D holds its Vertex Spacing to 0.25..100, but this one is {:.6g}; "
-                       "change --extent or --size", pitch);
+    return fmt::format(
+        "Terrain3D holds its Vertex Spacing to 0.25..100, but this one is {:.6g}; "
+        "change --extent or --size",
+        pitch);
   }
   if (target == ExportTarget::unreal && std::max(height.width, height.height) - 1 > 8191) {
     return "an Unreal landscape has at most 8191 quads a side; lower --size, or cut it up with "
@@ -58,7 +62,8 @@ std::string slot_remark(ExportTarget target, const Graph& graph, const Graph::Ou
            "--textures, which makes it relative to the mesh";
   }
   const auto plays = [&](const Role& role) { return output.plays(role); };
-  const bool needs_orm = plays(role::kRoughness) || plays(role::kMetallic) || plays(role::kOcclusion);
+  const bool needs_orm =
+      plays(role::kRoughness) || plays(role::kMetallic) || plays(role::kOcclusion);
   if (plays(role::kOpacity) || (needs_orm && output_playing(graph, role::kOrm) == nullptr)) {
     return "glTF takes roughness, metallic and opacity only as channels of other maps; write a "
            ".glb with --textures, which packs them";
@@ -68,7 +73,8 @@ std::string slot_remark(ExportTarget target, const Graph& graph, const Graph::Ou
 
 }  // namespace
 
-std::vector<std::string> engine_notes(const Graph& graph, const ExportJob& job, const FilePlan& plan) {
+std::vector<std::string> engine_notes(const Graph& graph, const ExportJob& job,
+                                      const FilePlan& plan) {
   std::vector<std::string> notes;
   if (!job.target) return notes;
   const ExportTarget target = *job.target;
@@ -80,7 +86,8 @@ std::vector<std::string> engine_notes(const Graph& graph, const ExportJob& job, 
     const PlannedOutput& planned = plan.outputs()[file.output];
     const Format& format = *file.spec.format;
     if (format.has(Format::mesh)) continue;
-    if (format.name == "dds" && (target == ExportTarget::blender || target == ExportTarget::godot)) {
+    if (format.name == "dds" &&
+        (target == ExportTarget::blender || target == ExportTarget::godot)) {
       add(dds_remark(target, planned, file.spec.depth > 1));
     }
     if (planned.output->plays(role::kHeight) && is_landscape(graph)) {

@@ -9,6 +9,7 @@
 
 namespace texkiln {
 
-std::vector<std::string> engine_notes(const Graph& graph, const ExportJob& job, const FilePlan& plan);
+std::vector<std::string> engine_notes(const Graph& graph, const ExportJob& job,
+                                      const FilePlan& plan);
 
 }  // namespace texkiln

@@ -97,7 +97,7 @@ Settings for_gltf(const Files& files) {
                            {"normal", "normalTexture", role::kNormal},
                            {"occlusion", "occlusionTexture", role::kOrm},
                            {"metallic_roughness", "metallicRoughnessTexture", role::kOrm},
-{"emissive", "emissiveTexture", role::kEmissive}}) {
+                           {"emissive", "emissiveTexture", role::kEmissive}}) {
     const auto found = files.find(slot.role.name);
     if (found == files.end() || found->second->tile) continue;
     settings.push_back({slot.key, slot.label, found->second->path.string()});

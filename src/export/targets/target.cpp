@@ -96,7 +96,8 @@ std::string fit_size(ExportTarget target, bool is_chosen, const std::optional<Re
 }  // namespace
 
 const std::vector<std::string>& target_names() {
-  static const std::vector<std::string> names = {"unreal", "unity", "godot", "blender", "gltf", "unity-urp", "unity-hdrp"};
+  static const std::vector<std::string> names = {"unreal", "unity",     "godot",     "blender",
+                                                 "gltf",   "unity-urp", "unity-hdrp"};
   return names;
 }
 

@@ -90,9 +90,10 @@ class Ktx2Rows final : public RowSource {
     rows_left_ = std::int64_t{level.height} * level.depth;
     using enum BlockKind;
     const int codec = static_cast<int>(pixels_.encoding.codec);
-    rows_ = pixels_.encoding.in_blocks()
-                ? open_blocks(std::move(file), level, std::array{bc1, bc3, bc4, bc5, bc7}[codec - 1])
-                : open_packed(std::move(file), level, {.stride = level.channels});
+    rows_ =
+        pixels_.encoding.in_blocks()
+            ? open_blocks(std::move(file), level, std::array{bc1, bc3, bc4, bc5, bc7}[codec - 1])
+            : open_packed(std::move(file), level, {.stride = level.channels});
   }
 
   std::filesystem::path path_;

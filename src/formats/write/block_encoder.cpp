@@ -69,16 +69,20 @@ void BlockEncoder::compress(std::span<const Texels> blocks, std::uint8_t* to) co
   if (blocks.empty()) return;
   const std::size_t stride = encoding_.blocks().block_bytes;
   switch (encoding_.codec) {
-    case Codec::bc1: return encode_bc1(simd_, blocks, {to, stride});
+    case Codec::bc1:
+      return encode_bc1(simd_, blocks, {to, stride});
     case Codec::bc3:
       encode_bc4(simd_, blocks, 3, {to, stride});
       return encode_bc1(simd_, blocks, {to + 8, stride});
-    case Codec::bc4: return encode_bc4(simd_, blocks, 0, {to, stride});
+    case Codec::bc4:
+      return encode_bc4(simd_, blocks, 0, {to, stride});
     case Codec::bc5:
       encode_bc4(simd_, blocks, 0, {to, stride});
       return encode_bc4(simd_, blocks, 1, {to + 8, stride});
-    case Codec::bc7: return encode_bc7(simd_, blocks, {to, stride});
-    case Codec::none: return;
+    case Codec::bc7:
+      return encode_bc7(simd_, blocks, {to, stride});
+    case Codec::none:
+      return;
   }
 }
 

@@ -13,7 +13,9 @@ class BlockEncoder {
 
   [[nodiscard]] BandLayout layout() const;
   /// Of one row of blocks.
-  [[nodiscard]] std::size_t row_bytes() const { return blocks_across() * encoding_.blocks().block_bytes; }
+  [[nodiscard]] std::size_t row_bytes() const {
+    return blocks_across() * encoding_.blocks().block_bytes;
+  }
 
   /// Gives each row of blocks whose last pixels are in the band.
   void encode(const Band& band, Bytes& encoded) const;

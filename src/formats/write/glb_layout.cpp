@@ -40,8 +40,8 @@ std::string describe_glb(const GlbContents& contents, std::uint64_t data_bytes) 
 }  // namespace
 
 GlbVertex glb_vertex(const MeshPlacement& mesh, double column, double row, const MeshPixel& pixel) {
-  return {{static_cast<float>(mesh.x - node_shift(mesh, mesh.x) + column * mesh.pitch), pixel.height,
-           static_cast<float>(mesh.y - node_shift(mesh, mesh.y) + row * mesh.pitch)},
+  return {{static_cast<float>(mesh.x - node_shift(mesh, mesh.x) + column * mesh.pitch),
+           pixel.height, static_cast<float>(mesh.y - node_shift(mesh, mesh.y) + row * mesh.pitch)},
           pixel.normal,
           {static_cast<float>(mesh.u + column * mesh.u_step),
            static_cast<float>(mesh.v + row * mesh.v_step)}};
@@ -49,8 +49,10 @@ GlbVertex glb_vertex(const MeshPlacement& mesh, double column, double row, const
 
 void write_glb_head(const GlbContents& contents, std::uint32_t json_room, OutputFile& file) {
   if (file.size() > UINT32_MAX) {
-    throw bad_input("{} would pass 4 GiB, the limit of glb; use --max-error, --tiles or smaller "
-                    "--textures", file.path().string());
+    throw bad_input(
+        "{} would pass 4 GiB, the limit of glb; use --max-error, --tiles or smaller "
+        "--textures",
+        file.path().string());
   }
   const auto total = static_cast<std::uint32_t>(file.size());
   const std::uint32_t data_bytes = total - glb_data_start(json_room);

@@ -17,7 +17,9 @@ class HeldPicture : public BandSink {
                     std::ptrdiff_t row_bytes) const override {
     return sink_->pack(block, rows, row_bytes);
   }
-  void encode(const Band& band, EncodedBand& encoded) const override { sink_->encode(band, encoded); }
+  void encode(const Band& band, EncodedBand& encoded) const override {
+    sink_->encode(band, encoded);
+  }
   void write(const EncodedBand& encoded) override { bands_.push_back(encoded); }
   void finish() override {}
 

@@ -31,7 +31,8 @@ class Ktx2Sink final : public TextureSink {
   [[nodiscard]] std::uint64_t level_offset(int level) const override {
     const std::uint64_t unit = std::max<std::uint64_t>(unit_bytes(), 4);
     const auto aligned = [unit](std::uint64_t place) { return (place + unit - 1) / unit * unit; };
-    std::uint64_t offset = aligned(descriptor_offset() + 4 * descriptor().size() + kWriterKey.size());
+    std::uint64_t offset =
+        aligned(descriptor_offset() + 4 * descriptor().size() + kWriterKey.size());
     for (int after = spec().mip_levels - 1; after > level; --after) {
       offset = aligned(offset + level_bytes(after));
     }
@@ -53,7 +54,8 @@ class Ktx2Sink final : public TextureSink {
     header.keys_bytes = kWriterKey.size();
     file().write(bytes_of(header));
     for (int level = 0; level < spec().mip_levels; ++level) {
-      file().write(bytes_of(Ktx2Level{level_offset(level), level_bytes(level), level_bytes(level)}));
+      file().write(
+          bytes_of(Ktx2Level{level_offset(level), level_bytes(level), level_bytes(level)}));
     }
     for (const std::uint32_t word : words) file().write(bytes_of(word));
     file().write(kWriterKey);
@@ -99,7 +101,8 @@ class Ktx2Sink final : public TextureSink {
         channel |= kSignedFloatSample;
         range = {std::bit_cast<std::uint32_t>(-1.0F), std::bit_cast<std::uint32_t>(1.0F)};
       }
-      words.insert(words.end(), {i * bits | (bits - 1) << 16 | channel << 24, 0, range[0], range[1]});
+      words.insert(words.end(),
+                   {i * bits | (bits - 1) << 16 | channel << 24, 0, range[0], range[1]});
     }
     return words;
   }

@@ -100,15 +100,19 @@ class ObjSink final : public FileSink {
 void write_obj(const WholeMesh& mesh, OutputFile& file) {
   const MeshPlacement& at = mesh.placement;
   std::array<char, kVertexChars> text{};
-  const auto write_up_to = [&](const char* end) { file.write(std::string_view(text.data(), end - text.data())); };
+  const auto write_up_to = [&](const char* end) {
+    file.write(std::string_view(text.data(), end - text.data()));
+  };
   for (const auto& [column, row, pixel] : mesh.vertices) {
-    write_up_to(print_vertex(text.data(),
-                             {position_text(at.x + column * at.pitch), position_text(at.y + row * at.pitch),
-                              uv_text(at.u + column * at.u_step), uv_text(1 - (at.v + row * at.v_step))},
-                             pixel));
+    write_up_to(
+        print_vertex(text.data(),
+                     {position_text(at.x + column * at.pitch), position_text(at.y + row * at.pitch),
+                      uv_text(at.u + column * at.u_step), uv_text(1 - (at.v + row * at.v_step))},
+                     pixel));
   }
   for (std::size_t i = 0; i < mesh.corners.size(); i += 3) {
-    const std::array<std::int64_t, 3> corners = {mesh.corners[i] + 1, mesh.corners[i + 1] + 1, mesh.corners[i + 2] + 1};
+    const std::array<std::int64_t, 3> corners = {mesh.corners[i] + 1, mesh.corners[i + 1] + 1,
+                                                 mesh.corners[i + 2] + 1};
     write_up_to(print_face(text.data(), corners.data()));
   }
 }

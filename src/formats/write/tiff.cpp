@@ -115,7 +115,8 @@ class TiffSink final : public FileSink {
     set(TIFFTAG_COMPRESSION, compressed() ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE);
     if (compressed())
       set(TIFFTAG_PREDICTOR, floats ? PREDICTOR_FLOATINGPOINT : PREDICTOR_HORIZONTAL);
-    const std::uint16_t alpha = spec().options.premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
+    const std::uint16_t alpha =
+        spec().options.premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
     if (packer().channels() == 4) set(TIFFTAG_EXTRASAMPLES, 1, &alpha);
   }
 

@@ -34,7 +34,8 @@ class MaterialWriter {
   void add_pictures(const GltfMaterial& material) {
     std::string surface = material.orm ? R"("metallicFactor":1)" : R"("metallicFactor":0)";
     std::string rest;
-    if (material.base_color) surface += ",\"baseColorTexture\":" + add(*material.base_color, "albedo");
+    if (material.base_color)
+      surface += ",\"baseColorTexture\":" + add(*material.base_color, "albedo");
     if (material.normal) rest += ",\"normalTexture\":" + add(*material.normal, "normal");
     if (material.orm) {
       const std::string texture = add(*material.orm, "orm");
@@ -42,7 +43,8 @@ class MaterialWriter {
       rest += ",\"occlusionTexture\":" + texture;
     }
     if (material.emissive) {
-      rest += R"(,"emissiveFactor":[1,1,1],"emissiveTexture":)" + add(*material.emissive, "emissive");
+      rest +=
+          R"(,"emissiveFactor":[1,1,1],"emissiveTexture":)" + add(*material.emissive, "emissive");
     }
     if (material.has_alpha) {
       rest += material.cutoff
@@ -53,10 +55,10 @@ class MaterialWriter {
     contents_.material = fmt::format(R"({{"pbrMetallicRoughness":{{{}}}{}}})", surface, rest);
     const auto wrap = [&](int axis) { return material.repeats[axis] ? 10497 : 33071; };
     // Linear filters, between mips too; each axis repeats or holds its edge.
-    contents_.fields = fmt::format(
-        R"(,"samplers":[{{"magFilter":9729,"minFilter":9987,"wrapS":{},"wrapT":{}}}],)"
-        R"("images":[{}],"textures":[{}])",
-        wrap(0), wrap(1), image_list_.substr(1), texture_list_.substr(1));
+    contents_.fields =
+        fmt::format(R"(,"samplers":[{{"magFilter":9729,"minFilter":9987,"wrapS":{},"wrapT":{}}}],)"
+                    R"("images":[{}],"textures":[{}])",
+                    wrap(0), wrap(1), image_list_.substr(1), texture_list_.substr(1));
   }
 
  private:
