@@ -26,6 +26,9 @@ cluster_packages=(
 docs_packages=(
   jpegoptim jq
 )
+engine_packages=(
+  blender godot3 libgl1-mesa-dri python3-numpy xauth xvfb
+)
 lint_packages=(
   clang-format clang-tidy libomp-dev shellcheck
 )

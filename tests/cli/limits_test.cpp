@@ -121,7 +121,8 @@ TEST_CASE("images and lines of input are limited") {
 TEST_CASE("a job that cannot fit in memory is refused with the amount") {
   if (kSanitized) return;
   check_refused("erode(perlin(), resolution=16384)", "", "GiB of memory, but only", Shell(), 3);
-  check_refused("u", "--size 65536x65536x16 --mips --format dds", "GiB of memory, but only", Shell(), 3);
+  check_refused("u", "--size 65536x65536x16 --mips --format dds", "GiB of memory, but only",
+                Shell(), 3);
 }
 
 TEST_CASE("large presets within the limits bake") {

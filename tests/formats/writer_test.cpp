@@ -173,6 +173,7 @@ TEST_CASE("DevIL reads DDS volumes and their mips back exactly") {
   ImageSpec spec = spec_of("dds", bits, channels, 12, 40);
   spec.depth = GENERATE(1, 6);
   spec.mip_levels = GENERATE(1, 6);
+  spec.largest_level = {spec.width, spec.height, spec.depth};
   std::vector<std::pair<ImageSpec, Octets>> levels;
   OutputFile file(folder / "a.dds");
   for (; spec.mip_level < spec.mip_levels; ++spec.mip_level) {

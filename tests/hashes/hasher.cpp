@@ -30,6 +30,7 @@ const std::map<std::string, Setting> kCanvases = {
     {"detail", {{}, Rect{61, 83, 53, 29}}},
     // For what is made from the pixels, in place of the pixels.
     {"blocks", {{{"size", "1024"}}, Rect{301, 402, 131, 70}, 1, &ImageHashes::add_blocks}},
+    {"mesh", {{{"size", "97x65"}}, {}, 1, &ImageHashes::add_triangles}},
 };
 
 /// Stands in for any file. A name that starts with 2, 3 or 4 has that many channels.

@@ -8,6 +8,7 @@
 #include "kernels/checksum.h"
 #include "kernels/png_filter.h"
 #include "raster/mipmap.h"
+#include "raster/triangulate.h"
 
 namespace texkiln {
 namespace {
@@ -75,6 +76,16 @@ void ImageHashes::add_blocks(const Image& image, Simd simd) {
     Bytes blocks;
     BlockEncoder(spec).encode({samples.data(), 0, block.height}, blocks);
     pixels.add_bytes(std::as_bytes(std::span(blocks)));
+  }
+}
+
+void ImageHashes::add_triangles(const Image& image, Simd /*simd*/) {
+  Plane heights(image.width, image.height);
+  heights.values = image.samples;
+  for (const double error : {0.0, 0.01, 0.1}) {
+    const Triangulation mesh = triangulate(heights, error);
+    pixels.add_bytes(std::as_bytes(std::span(mesh.points)));
+    pixels.add_bytes(std::as_bytes(std::span(mesh.corners)));
   }
 }
 

@@ -17,6 +17,9 @@ struct ImageHashes {
   /// Adds to `pixels` the image in every block format, and nothing else.
   void add_blocks(const Image& image, Simd simd);
 
+  /// The same for a height, simplified to errors of 0, 0.01 and 0.1.
+  void add_triangles(const Image& image, Simd simd);
+
   /// Throws if the target's CRC is wrong.
   void add(const Image& image, Simd simd);
 };

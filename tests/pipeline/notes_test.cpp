@@ -1,6 +1,6 @@
 // Checks that would miss a change, and bakes that would mislead, say so in a note.
-#include "pipeline/expect.h"
 #include "export/storage_settings.h"
+#include "pipeline/expect.h"
 
 namespace texkiln::test {
 namespace {
@@ -38,15 +38,18 @@ TEST_CASE("a golden test says what it cannot see") {
 }
 
 TEST_CASE("a shard with no tile is noted, and passes --strict") {
-  expect_note(Shell(), "texkiln bake -e u --size 8 --tiles 2x1 --shard 2/3 --strict -o o/", "2 tiles");
+  expect_note(Shell(), "texkiln bake -e u --size 8 --tiles 2x1 --shard 2/3 --strict -o o/",
+              "2 tiles");
 }
 
 TEST_CASE("a slope of a coordinate that floats cannot hold is noted") {
   const Shell shell;
   const auto far = [](const std::string& text) {
-    return "texkiln bake -e '" + text + " + u' --origin 100000,0 --window 0,0,8,8 --strict -o a.exr";
+    return "texkiln bake -e '" + text +
+           " + u' --origin 100000,0 --window 0,0,8,8 --strict -o a.exr";
   };
-  for (const char* text : {"slope(x)", "normal(abs(x)).r", "curvature(x)", "ao(x)", "slope(distance([0, 0]))", "rotate(slope(abs(x)), 10)"}) {
+  for (const char* text : {"slope(x)", "normal(abs(x)).r", "curvature(x)", "ao(x)",
+                           "slope(distance([0, 0]))", "rotate(slope(abs(x)), 10)"}) {
     expect_note(shell, far(text), "floats have run out");
   }
   for (const char* text : {"slope(x - 100000)", "slope(perlin() + u + y)", "slope(sin(x))", "x"}) {
@@ -56,7 +59,9 @@ TEST_CASE("a slope of a coordinate that floats cannot hold is noted") {
 
 TEST_CASE("a used preset's canvas is noted if it is lost") {
   const Shell shell;
-  const auto bake = [](const std::string& text) { return "texkiln bake -e '" + text + "' --size 64 -o a.exr"; };
+  const auto bake = [](const std::string& text) {
+    return "texkiln bake -e '" + text + "' --size 64 -o a.exr";
+  };
   expect_note(shell, bake("use \"marble\"; out albedo"), "add `canvas wrap=xy`");
   expect_note(shell, bake("use \"terrain\"; out height"), "extent=");
   expect_no_note(shell, bake("use \"marble\"; canvas wrap=xy; out albedo"));
@@ -77,37 +82,56 @@ TEST_CASE("a mesh's lock holds the normals on its border") {
 }
 
 TEST_CASE("whatever bakes can be locked") {
-  const std::string spare = GENERATE("normalize(sqrt(0-1-u))", "[u, erode(log(-u), resolution=8)]", "blur(u, 9)", "perlin(freq=1e13)");
+  const std::string spare = GENERATE("normalize(sqrt(0-1-u))", "[u, erode(log(-u), resolution=8)]",
+                                     "blur(u, 9)", "perlin(freq=1e13)");
   const Shell shell;
   const auto check = [](const std::string& value, const std::string& other) {
-    return "texkiln check -e 'out height = perlin(); spare = " + value + "; other = " + other + "' --size 8 --lock l";
+    return "texkiln check -e 'out height = perlin(); spare = " + value + "; other = " + other +
+           "' --size 8 --lock l";
   };
   expect_note(shell, check(spare, "v") + " --update", "`spare`");
   expect_note(shell, check(spare, "v"), "`spare`");
   expect(shell, check(spare, "2 * v"), 1, {"`other` is the first definition that changed"});
   expect(shell, check("u", "v"), 1, {"`spare` is the first definition that changed"});
-  expect(shell, "texkiln check -e 'a = u; out height = normalize(sqrt(-a))' --size 8 --lock l", 1, {"NaN"});
+  expect(shell, "texkiln check -e 'a = u; out height = normalize(sqrt(-a))' --size 8 --lock l", 1,
+         {"NaN"});
 }
 
 TEST_CASE("a lock is the same for any block and threads, in a chain of thousands of lines") {
   const Shell shell;
-  shell.output_of("(echo 'a0 = rgb(u, v, 1)'; seq 3000 | awk '{ print \"a\" $1 \" = sin(a\" $1 - 1 \")\" }'; echo a3000) >p.kiln");
+  shell.output_of(
+      "(echo 'a0 = rgb(u, v, 1)'; seq 3000 | awk '{ print \"a\" $1 \" = sin(a\" $1 - 1 \")\" }'; "
+      "echo a3000) >p.kiln");
   expect(shell, "texkiln check p.kiln --size 37x33 --lock l --update --threads 1", 0);
   expect(shell, "texkiln check p.kiln --size 37x33 --lock l --block 7 --threads 2", 0);
 }
 
 TEST_CASE("every storage flag that changes a sample changes the lock") {
   const Shell shell;
-  const std::string words = " -e 'out a = u * slice; out n = normal(v / 4)' --size 8x8x2 --format dds ";
-  const auto stored = [&](const std::string& flag) {
-    return shell.output_of("rm -rf o; texkiln bake" + words + flag + " -o o/; cat o/* | sha256sum");
-  };
-  expect(shell, "texkiln check" + words + "--lock l --update", 0);
-  const std::map<std::string_view, std::string> examples = {{"format", "r8"}, {"range", "0..2"}, {"atlas", "2"}};
+  const std::map<std::string_view, std::string> examples = {{"format", "r8"},   {"range", "0..2"},
+                                                            {"atlas", "2"},     {"cutout", "0.3"},
+                                                            {"max-error", "1"}, {"textures", "4"}};
+  const std::string mesh = " -e u --size 8 --format glb ";
+  // For the flags that apply only to some bakes.
+  const std::map<std::string_view, std::string> bakes = {
+      {"alpha", " -e 'rgb(1, 1, 1, u)' --size 8 --format exr "},
+      {"cutout", " -e 'out opacity = white() > 0.6' --size 8 --mips "},
+      {"max-error", mesh},
+      {"textures", mesh}};
   for (const StorageSetting& setting : storage_settings()) {
     if (setting.read == nullptr) continue;
+    const std::string words =
+        bakes.contains(setting.name)
+            ? bakes.at(setting.name)
+            : " -e 'out a = u * slice; out n = normal(v / 4)' --size 8x8x2 --format dds ";
+    const auto stored = [&](const std::string& flag) {
+      return shell.output_of("rm -rf o; texkiln bake" + words + flag +
+                             " -o o/; cat o/* | sha256sum");
+    };
+    expect(shell, "texkiln check" + words + "--lock l --update", 0);
     std::string flag = "--" + std::string(setting.name) + " ";
-    if (!setting.value.empty()) flag += setting.choices.empty() ? examples.at(setting.name) : setting.choices.back();
+    if (!setting.value.empty())
+      flag += setting.choices.empty() ? examples.at(setting.name) : setting.choices.back();
     INFO(flag);
     CHECK((stored(flag) != stored("")) == setting.changes_samples);
     expect(shell, "texkiln check" + words + "--lock l " + flag, setting.changes_samples ? 1 : 0);
