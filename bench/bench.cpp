@@ -12,6 +12,7 @@
 #include <map>
 
 #include "base/number.h"
+#include "blocks.h"
 #include "engine/sinks.h"
 #include "export/bake_files.h"
 #include "peers.h"
@@ -313,6 +314,7 @@ int main(int argc, char** argv) try {
   texkiln_rate(kWorks[0], texkiln::choose_simd(), pixels);
   bench_commands(noise_seconds,
                  best_of(2, [&] { write_with_libpng(pixels, kSize, "libpng.png"); }));
+  bench_blocks(peer_rates(argc > 2 ? argv[2] : "")["bc7"]);
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
