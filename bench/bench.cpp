@@ -14,6 +14,7 @@
 #include <numbers>
 
 #include "base/number.h"
+#include "blocks.h"
 #include "engine/sinks.h"
 #include "export/bake_files.h"
 #include "images.h"
@@ -367,6 +368,7 @@ int main(int argc, char** argv) try {
   bench_commands(noise_seconds,
                  best_of(2, [&] { write_with_libpng(pixels, kSize, "libpng.png"); }));
   bench_materials();
+  bench_blocks(peer_rates(argc > 2 ? argv[2] : "")["bc7"]);
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

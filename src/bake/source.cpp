@@ -79,20 +79,29 @@ Source::CanvasLoan::~CanvasLoan() {
 }
 
 const Graph& Source::graph() {
-  if (!graph_) {
-    // Recursion is not allowed, so no piece of syntax is ever entered twice at once.
-    std::size_t levels = kParserLevels + loader_.syntax_count();
-    for (const auto& setting : overrides_.params) levels += setting.second.size();
-    // A preset that `like` names has not been read yet, so it may be of any depth.
-    const auto is_like = [](const CanvasEntry& entry) { return entry.key.text() == "like"; };
-    if (sets_canvas("like") || std::ranges::any_of(root_->canvas, is_like)) levels = kMaxGraphDepth;
-    if (loader_.has_call_of("preset")) levels = kMaxGraphDepth;  // Its files are not read yet.
-    with_stack_for(static_cast<int>(std::min<std::size_t>(levels, kMaxGraphDepth)), [&] {
-      graph_ = std::make_unique<Graph>(build_graph(*root_, built_in_nodes(), overrides_, images_));
-      add_image_notes(*graph_);
-    });
-  }
+  if (!graph_) graph_ = graph_with({});
   return *graph_;
+}
+
+std::unique_ptr<Graph> Source::graph_with(std::map<std::string, std::string> canvas) {
+  Overrides overrides = overrides_;
+  canvas.merge(overrides.canvas);
+  overrides.canvas = std::move(canvas);
+  // Recursion is not allowed, so no piece of syntax is ever entered twice at once.
+  std::size_t levels = kParserLevels + loader_.syntax_count();
+  for (const auto& setting : overrides.params) levels += setting.second.size();
+  // A preset that is called, or that `like` names, has not been read yet: it may be of any depth.
+  const auto is_like = [](const CanvasEntry& entry) { return entry.key.text() == "like"; };
+  if (sets_canvas("like") || std::ranges::any_of(root_->canvas, is_like) ||
+      loader_.has_call_of("preset")) {
+    levels = kMaxGraphDepth;
+  }
+  std::unique_ptr<Graph> built;
+  with_stack_for(static_cast<int>(std::min<std::size_t>(levels, kMaxGraphDepth)), [&] {
+    built = std::make_unique<Graph>(build_graph(*root_, built_in_nodes(), overrides, images_));
+    add_image_notes(*built);
+  });
+  return built;
 }
 
 std::vector<std::filesystem::path> Source::inputs() const {
@@ -126,7 +135,8 @@ std::vector<const Graph::Output*> find_outputs(const Graph& graph, std::string_v
         "the preset has no output; add `out height = ...`, or end it with an expression");
   }
   const std::string near = did_you_mean(name, names);
-  throw bad_input("the preset has no output or value `{}`; {}", name, near.empty() ? hint : near);
+  throw bad_input("the preset has no output `{}`, nor a value of that name; {}", name,
+                  near.empty() ? hint : near);
 }
 
 const Graph::Output& find_output(const Graph& graph, std::string_view name) {

@@ -25,16 +25,19 @@ Json to_json(const FileReport& file) {
                {"depth", file.depth},
                {"channels", file.channels},
                {"bits", file.bits},
+               {"encoding", file.encoding.empty() ? Json() : Json(file.encoding)},
                {"seed", std::to_string(file.seed)},  // As text, since readers round past 2^53.
                {"tile", file.tile ? Json(*file.tile) : Json()},
                {"range", file.range ? Json(*file.range) : Json()},
                {"skipped", file.skipped}};
-  json.update(fields_or_nulls(!file.skipped, {{"bytes", file.bytes},
-                                              {"min", file.min},
-                                              {"max", file.max},
-                                              {"mean", file.mean},
-                                              {"clipped", file.clipped},
-                                              {"pixel_hash", file.pixel_hash}}));
+  json.update(fields_or_nulls(!file.skipped,
+                              {{"bytes", file.bytes},
+                               {"min", file.min},
+                               {"max", file.max},
+                               {"mean", file.mean},
+                               {"clipped", file.clipped},
+                               {"triangles", file.triangles != 0 ? Json(file.triangles) : Json()},
+                               {"pixel_hash", file.pixel_hash}}));
   return json;
 }
 

@@ -14,6 +14,7 @@
 #include "export/bake_files.h"
 #include "export/side_file.h"
 #include "export/storage_settings.h"
+#include "export/targets/engine_notes.h"
 #include "export/targets/target.h"
 #include "nodes/image_call.h"
 #include "platform/memory.h"
@@ -111,11 +112,10 @@ int run_explain(const CommandLine& line) {
   const Graph& graph = source->graph();
   print_messages(graph.warnings);
   notes.add_all(graph.notes);
+  notes.add_all(engine_notes(graph, job, plan));
   const EngineOptions engine = engine_options_with_cache(job.run);
   Baker baker(graph, engine, {.samples = run.samples});
-  const Tile& tile = plan.tiles()[0];
-  const Pass pass = narrow_pass(baker.pass(lower_outputs(plan, baker), tile.window),
-                                plan.passes(baker.seed(), tile)[0], plan.columns());
+  const Pass pass = first_pass(plan, baker, lower_outputs(plan, baker), plan.tiles()[0]);
   if (line.has("--dot")) {
     print_text(to_dot(graph, plan));
     return 0;
@@ -129,7 +129,7 @@ int run_explain(const CommandLine& line) {
   const PassPlan planned = baker.engine().plan(pass);
   const Schedule& schedule = planned.schedule;
   if (!planned.note.empty()) notes.add(planned.note);
-  const double bytes = resident_memory() + planned.bytes + (files.mips ? mip_chain_bytes(pass) : 0);
+  const double bytes = resident_memory() + planned.bytes;
   text += describe_outputs(plan) + describe_images(graph) + describe_lattices(baker.lowering()) +
           describe_stages(pass, planned);
   if (!run.cache.empty()) text += fmt::format("\nCache: {}\n", printable(run.cache.string()));

@@ -4,6 +4,9 @@
 
 #include "base/make_error.h"
 #include "base/suggest.h"
+#include "export/mesh/mesh_options.h"
+#include "export/mips/cutout.h"
+#include "export/output_encoding.h"
 #include "platform/output_file.h"
 #include "platform/terminal.h"
 #include "raster/mipmap.h"
@@ -41,15 +44,22 @@ const Format* asked_format(const FileOptions& files, bool to_folder) {
   return format;
 }
 
+/// `added` is an output that the engine needs beside the preset's own, or null.
 std::vector<const Graph::Output*> choose_outputs(const Graph& graph, const FileOptions& files,
-                                                 bool just_one) {
+                                                 bool just_one, const Graph::Output* added) {
   std::vector<const Graph::Output*> chosen;
   chosen.reserve(graph.outputs.size());
-  for (const std::string& name : files.outputs)
-    std::ranges::copy(find_outputs(graph, name), std::back_inserter(chosen));
+  for (const std::string& name : files.outputs) {
+    if (added != nullptr && name == added->name) {
+      chosen.push_back(added);
+    } else {
+      std::ranges::copy(find_outputs(graph, name), std::back_inserter(chosen));
+    }
+  }
   if (!chosen.empty()) return chosen;
   if (just_one || graph.outputs.empty()) return {&find_output(graph, "")};
   for (const Graph::Output& output : graph.outputs) chosen.push_back(&output);
+  if (added != nullptr) chosen.push_back(added);
   return chosen;
 }
 
@@ -67,11 +77,26 @@ Georeference place_on_map(const Canvas& canvas, const Rect& window, int width, i
   return place;
 }
 
+const Graph::Output* added_output(const Graph& graph, const ExportJob& job,
+                                  DerivedOutputs& derived) {
+  if (job.target != ExportTarget::unity_urp && job.target != ExportTarget::unity_hdrp)
+    return nullptr;
+  for (const Graph::Output& output : graph.outputs) {
+    if (output.name != role::kUnityMask.name) continue;
+    throw error_at(
+        output.span,
+        fmt::format("--for {} adds an output named `mask`, but there is one", job.files.for_engine),
+        "rename this one, or use --for unity");
+  }
+  return &derived.unity_mask(job.target == ExportTarget::unity_hdrp);
+}
+
 }  // namespace
 
 FilePlan::FilePlan(Source& source, const ExportJob& job)
     : preset_(source.name()),
       canvas_(source.graph().canvas),
+      derived_(std::make_unique<DerivedOutputs>(source.graph())),
       mips_(job.files.mips),
       atlas_(job.files.atlas),
       to_folder_(is_folder(job.files.path)) {
@@ -93,9 +118,21 @@ FilePlan::FilePlan(Source& source, const ExportJob& job)
   sliced_ = pattern.has(PathPattern::z) ||
             (to_folder_ && canvas_.depth > 1 && atlas_ == 0 && !holds_volume);
   const bool is_plain = !to_folder_ && !pattern.has_fields();
-  for (const Graph::Output* output : choose_outputs(source.graph(), files, is_plain || is_mesh)) {
+  std::vector<const Graph::Output*> chosen = choose_outputs(
+      source.graph(), files, is_plain || is_mesh, added_output(source.graph(), job, *derived_));
+  const bool is_textured = is_mesh && files.textures != 0;
+  if (is_textured && files.premultiplied) {
+    throw bad_input("glTF has straight alpha, so --textures cannot go with --alpha premultiplied");
+  }
+  if (is_textured && files.outputs.empty()) chosen = {textured_height(source.graph(), files)};
+  const bool is_plane = chosen[0] == nullptr;
+  if (is_plane) chosen[0] = &derived_->plane();
+  for (const Graph::Output* output : chosen) {
     add_output(*output, files, job.conventions);
     outputs_.back().spec.simd = choose_simd(job.run.simd);
+    outputs_.back().spec.mesh.is_plane = is_plane;
+    check_mesh_options(source.graph(), outputs_.back().spec,
+                       tiles_[0].window.value_or(Rect{0, 0, canvas_.width, canvas_.height}));
   }
 
   if (files.range || files.auto_range) {
@@ -109,6 +146,7 @@ FilePlan::FilePlan(Source& source, const ExportJob& job)
     if (!(spec.low < spec.high)) throw bad_input("--range takes the lower end first");
   }
   check_shapes();
+  if (files.cutout) check_cutout(source.graph(), files);
   std::vector<std::filesystem::path> inputs = source.inputs();
   if (source.from_standard_input()) inputs.emplace_back(kStandardInputPath);
   check_paths(inputs);
@@ -137,12 +175,11 @@ void FilePlan::add_output(const Graph::Output& output, const FileOptions& files,
     path += format->extension;
   }
   const bool is_on_map = canvas_.ground && format->has(Format::georeferenced) && atlas_ == 0;
-  const std::optional<int> bits = !files.bits && is_on_map && type == kNumber ? 32 : files.bits;
   ImageSpec spec{
       .format = format,
       .type = type.pixel,
       .channels = format->has(Format::mesh) ? 4 : type.channels,
-      .encoding = choose_encoding(*format, bits, height),
+      .encoding = encoding_for(output, *format, files, is_on_map),
       .low = output.low,
       .high = output.high,
       .options = files,
@@ -152,7 +189,15 @@ void FilePlan::add_output(const Graph::Output& output, const FileOptions& files,
     spec.georeference =
         place_on_map(canvas_, {0, 0, canvas_.width, canvas_.height}, canvas_.width, canvas_.height);
   }
+  spec.normals_from_zero =
+      conventions.exr_normals_from_zero && type == kNormal && format->name == "exr";
+  spec.options.premultiplied = files.premultiplied && type.has_alpha();
+  if (spec.options.premultiplied && !format->has(Format::premultiplies)) {
+    throw bad_input("{} always has straight alpha; for --alpha premultiplied, write `{}` as {}",
+                    format->name, output.name, one_of(format_names(Format::premultiplies)));
+  }
   spec.options.auto_range = files.auto_range && outputs_.empty();
+  if (!opacity_channel(output) && files.textures == 0) spec.options.cutout.reset();
   // Every file of the bake gets a copy, and none needs these.
   spec.options.path.clear();
   spec.options.outputs.clear();
@@ -176,8 +221,28 @@ void FilePlan::check_shapes() const {
                       format->name, one_of(format_names(Format::volume)));
     }
     if (mips_ && !planned.path.has(PathPattern::mip) && (sliced_ || !format->has(Format::mips))) {
-      throw bad_input("--mips needs {{mip}} in the path, or one DDS file for the whole chain");
+      throw bad_input(
+          "--mips needs {{mip}} in the path, or one DDS or KTX2 file for the whole chain");
     }
+  }
+}
+
+void FilePlan::check_cutout(const Graph& graph, const FileOptions& files) const {
+  if (!(*files.cutout >= 0.01 && *files.cutout <= 0.99)) {
+    throw bad_input("--cutout takes an opacity from 0.01 to 0.99, not {}", *files.cutout);
+  }
+  if (!mips_ && files.textures == 0) {
+    throw bad_input(
+        "--cutout is for the smaller levels of a chain, or for a glb's material; add --mips or "
+        "--textures");
+  }
+  const auto is_cut = [](const PlannedOutput& one) { return one.spec.options.cutout.has_value(); };
+  const auto has_opacity = [](const Graph::Output& one) {
+    return opacity_channel(one).has_value();
+  };
+  if (mips_ ? std::ranges::none_of(outputs_, is_cut)
+            : std::ranges::none_of(graph.outputs, has_opacity)) {
+    throw bad_input("--cutout needs a colour with alpha, or a number named `opacity`, to be baked");
   }
 }
 
@@ -204,6 +269,7 @@ std::vector<PlannedPass> FilePlan::passes(std::uint64_t seed, const Tile& tile) 
       for (const PlannedOutput& planned : outputs_) {
         ImageSpec spec = planned.spec;
         spec.mesh = mesh;
+        spec.mesh.is_plane = planned.spec.mesh.is_plane;
         spec.width = side_by_side(at_level(window.width), columns());
         spec.height =
             side_by_side(at_level(window.height), atlas_ != 0 ? canvas_.depth / atlas_ : 1);
@@ -214,6 +280,7 @@ std::vector<PlannedPass> FilePlan::passes(std::uint64_t seed, const Tile& tile) 
         if (!planned.path.has(PathPattern::mip)) {
           spec.mip_levels = levels;
           spec.mip_level = mip;
+          spec.largest_level = {window.width, window.height, canvas_.depth};
         }
         const std::string path = planned.path.fill(
             {preset_, planned.output->name, std::to_string(seed), std::to_string(tile.number[0]),

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/suggest.h"
+#include "export/mesh/material_maps.h"
 #include "graph/canvas.h"
 #include "graph/expr.h"
 
@@ -21,6 +22,22 @@ template <bool FileOptions::*field>
 std::string_view turn_on(Typed /*typed*/, FileOptions& files) {
   files.*field = true;
   return "";
+}
+
+template <std::string FileOptions::*field>
+std::string_view keep_text(Typed typed, FileOptions& files) {
+  files.*field = typed;
+  return "";
+}
+
+template <std::optional<double> FileOptions::*field>
+std::string_view keep_number(Typed typed, FileOptions& files) {
+  files.*field = parse_real(typed);
+  return files.*field ? "" : "a number";
+}
+
+std::string number_state(std::optional<double> number) {
+  return number ? exact_decimal(*number) : "";
 }
 
 std::string range_state(Spec spec) {
@@ -63,10 +80,7 @@ std::span<const StorageSetting> storage_settings() {
        .state = [](Spec spec) { return std::string(spec.format->name); },
        .value = "FORMAT",
        .help = one_of(format_names()) + ". Default: by the extension, or png.",
-       .read = [](Typed typed, FileOptions& files) -> Typed {
-         files.format = typed;
-         return "";
-       }},
+       .read = keep_text<&FileOptions::format>},
       {.name = "bits",
        .state = [](Spec spec) { return std::to_string(spec.encoding.bits()); },
        .value = "8|16|32",
@@ -76,6 +90,20 @@ std::span<const StorageSetting> storage_settings() {
          files.bits = static_cast<int>(parse_integer(typed).value_or(0));
          return "";
        }},
+      {.name = "encoding",
+       .state = [](Spec spec) { return std::string(spec.encoding.blocks().name); },
+       .value = "bc1|bc3|bc4|bc5|bc7|auto",
+       .help = "Block compression, in DDS and KTX2. auto is bc4 for a number, bc5 for a normal and "
+               "bc7 for the rest, and leaves a height uncompressed.",
+       .choices = {"bc1", "bc3", "bc4", "bc5", "bc7", "auto"},
+       .read = keep_text<&FileOptions::encoding>},
+      {.name = "dds-header",
+       .state = [](Spec spec) { return spec.options.dds_header; },
+       .value = "classic|dx10",
+       .help = "Older programs read only classic, and only dx10 can mark sRGB. Default: classic "
+               "where it says all.",
+       .choices = {"classic", "dx10"},
+       .read = keep_text<&FileOptions::dds_header>},
       {.name = "range",
        .state = range_state,
        .value = "LO..HI|auto",
@@ -104,14 +132,29 @@ std::span<const StorageSetting> storage_settings() {
          (typed == "down" ? files.green_down : files.green_up) = true;
          return "";
        }},
+      {.name = "alpha",
+       .state = [](Spec spec) { return only_if(spec.options.premultiplied, "premultiplied"); },
+       .value = "straight|premultiplied",
+       .help = "How colour with alpha is stored in EXR and TIFF. Default straight.",
+       .choices = {"straight", "premultiplied"},
+       .read = [](Typed typed, FileOptions& files) -> Typed {
+         files.premultiplied = typed == "premultiplied";
+         return "";
+       }},
       {.name = "dither",
        .state = [](Spec spec) { return only_if(spec.options.dither && !spec.encoding.is_float()); },
        .help = "Hides the banding of integer samples.",
        .read = turn_on<&FileOptions::dither>},
       {.name = "mips",
        .state = [](Spec spec) { return only_if(spec.options.mips); },
-       .help = "A whole mip chain, in one DDS file or in files named by {mip}.",
+       .help = "A whole mip chain, in one DDS or KTX2 file or in files named by {mip}.",
        .read = turn_on<&FileOptions::mips>},
+      {.name = "cutout",
+       .state = [](Spec spec) { return number_state(spec.options.cutout); },
+       .value = "CUTOFF",
+       .help = "The opacity at which a cut-out is cut, such as 0.5. Each of its mips keeps the "
+               "share of pixels that reach it.",
+       .read = keep_number<&FileOptions::cutout>},
       {.name = "atlas",
        .state =
            [](Spec spec) {
@@ -120,11 +163,32 @@ std::span<const StorageSetting> storage_settings() {
        .value = "COLUMNS",
        .help = "Lays the slices of a volume side by side in one picture.",
        .read = read_atlas},
+      {.name = "max-error",
+       .state = [](Spec spec) { return number_state(spec.options.max_error); },
+       .value = "E",
+       .help = "Simplifies a mesh until a pixel's height would be off by more than E. Tiles still "
+               "meet.",
+       .read = keep_number<&FileOptions::max_error>},
+      {.name = "textures",
+       .state =
+           [](Spec spec) {
+             return only_if(spec.options.textures != 0, std::to_string(spec.options.textures));
+           },
+       .value = "N",
+       .help =
+           "Puts the material into a .glb, with maps of N pixels and normals relative to its mesh.",
+       .read = [](Typed typed, FileOptions& files) -> Typed {
+         const std::int64_t pixels = parse_integer(typed).value_or(0);
+         if (pixels < 1 || pixels > kMaxTextureSide) return "a whole number from 1 to 16384";
+         files.textures = static_cast<int>(pixels);
+         return "";
+       }},
       {"tiles",
        [](Spec spec) {
          const auto& tiles = spec.options.tiles;
          return tiles ? fmt::format("{}x{}", (*tiles)[0], (*tiles)[1]) : "";
        }},
+      {"normal-range", [](Spec spec) { return only_if(spec.normals_from_zero, "0..1"); }},
       {"rows", [](Spec spec) { return only_if(spec.bottom_up, "bottom_up"); }},
       {"grey", [](Spec spec) { return only_if(spec.grey_as_rgb, "rgb"); }},
       {"map", place_state},

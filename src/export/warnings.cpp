@@ -75,6 +75,7 @@ std::optional<std::string> flatness_warning(const FileReport& file, const Graph:
                                             const Baker& baker) {
   // One tile of a world may well be all sea.
   if (file.min != file.max || pixels_of(file) == 1 || file.tile) return std::nullopt;
+  if (baked.is_derived) return std::nullopt;
   // Two materials that are mixed may well agree on these.
   const auto is_played = [&](const Role& role) { return role.name == baked.name; };
   if (baked.is_member &&

@@ -36,7 +36,9 @@ struct Format {
     four_channels = 1U << 7,
     pads_to_four = 1U << 8,    ///< Three channels get an opaque fourth, as graphics hardware needs.
     radiance = 1U << 9,        ///< Its floats are never negative, and stay below 2^127.
-    georeferenced = 1U << 16,  ///< It can record where it lies on a map.
+    blocks = 1U << 10,         ///< It takes every Codec.
+    premultiplies = 1U << 11,  ///< Its colours may be multiplied by their alpha.
+    georeferenced = 1U << 12,  ///< It can record where it lies on a map.
   };
 
   struct Reading {

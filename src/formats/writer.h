@@ -1,6 +1,7 @@
 // Writing a picture in any format: describe it, then feed the sink as base/band_sink.h says.
 #pragma once
 
+#include <array>
 #include <memory>
 
 #include "base/band_sink.h"
@@ -21,6 +22,7 @@ struct MeshPlacement {
   double v = 0;
   double u_step = 0;
   double v_step = 0;
+  bool is_plane = false;  ///< It has no heights, and only carries a material.
 };
 
 struct ImageSpec {
@@ -35,8 +37,9 @@ struct ImageSpec {
   int height = 0;
   int depth = 1;
 
-  /// A chain takes one writer for each level, largest first, on one file. Each side halves from one
-  /// level to the next, rounding down, to no less than 1.
+  /// A chain takes one writer for each level, on one file. The largest is made first, and then they
+  /// may write in any order. Each side halves from one level to the next, rounding down, to no less
+  /// than 1.
   int mip_levels = 1;
   int mip_level = 0;
 
@@ -49,12 +52,14 @@ struct ImageSpec {
   /// As the storage flags ask; a writer reads those that concern it, such as `dither`. The fields
   /// above are what `format`, `bits` and `range` came to for this file.
   FileOptions options;
-  bool bottom_up = false;    ///< Each slice's last row first; only for headerless formats.
-  bool grey_as_rgb = false;  ///< Stores one channel three times.
+  bool bottom_up = false;          ///< Each slice's last row first; only for headerless formats.
+  bool grey_as_rgb = false;        ///< Stores one channel three times.
+  bool normals_from_zero = false;  ///< Floats store ½ + ½·n, as integers do.
   Simd simd = Simd::scalar;
   MeshPlacement mesh;
   /// Where this file lies on a map, if the canvas does and the format can say so.
   std::optional<Georeference> georeference;
+  std::array<int, 3> largest_level{};  ///< Its width, height and depth, where `mip_level` > 0.
 };
 
 /// Throws a bad_input error if the format cannot hold the picture.

@@ -23,8 +23,9 @@ struct Graph {
     /// What integer formats span: the declared range, or the default for the name and type.
     double low = 0;
     double high = 1;
-    bool has_range = false;  ///< It was declared.
-    bool is_member = false;  ///< Of a material.
+    bool has_range = false;   ///< It was declared.
+    bool is_member = false;   ///< Of a material.
+    bool is_derived = false;  ///< An export added it: the preset does not have it.
 
     [[nodiscard]] bool plays(const Role& role) const {
       return role.is_played_by(name, value->type->pixel);

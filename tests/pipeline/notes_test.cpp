@@ -108,16 +108,27 @@ TEST_CASE("a lock is the same for any block and threads, in a chain of thousands
 
 TEST_CASE("every storage flag that changes a sample changes the lock") {
   const Shell shell;
-  const std::string words =
-      " -e 'out a = u * slice; out n = normal(v / 4)' --size 8x8x2 --format dds ";
-  const auto stored = [&](const std::string& flag) {
-    return shell.output_of("rm -rf o; texkiln bake" + words + flag + " -o o/; cat o/* | sha256sum");
-  };
-  expect(shell, "texkiln check" + words + "--lock l --update", 0);
-  const std::map<std::string_view, std::string> examples = {
-      {"format", "r8"}, {"range", "0..2"}, {"atlas", "2"}};
+  const std::map<std::string_view, std::string> examples = {{"format", "r8"},   {"range", "0..2"},
+                                                            {"atlas", "2"},     {"cutout", "0.3"},
+                                                            {"max-error", "1"}, {"textures", "4"}};
+  const std::string mesh = " -e u --size 8 --format glb ";
+  // For the flags that apply only to some bakes.
+  const std::map<std::string_view, std::string> bakes = {
+      {"alpha", " -e 'rgb(1, 1, 1, u)' --size 8 --format exr "},
+      {"cutout", " -e 'out opacity = white() > 0.6' --size 8 --mips "},
+      {"max-error", mesh},
+      {"textures", mesh}};
   for (const StorageSetting& setting : storage_settings()) {
     if (setting.read == nullptr) continue;
+    const std::string words =
+        bakes.contains(setting.name)
+            ? bakes.at(setting.name)
+            : " -e 'out a = u * slice; out n = normal(v / 4)' --size 8x8x2 --format dds ";
+    const auto stored = [&](const std::string& flag) {
+      return shell.output_of("rm -rf o; texkiln bake" + words + flag +
+                             " -o o/; cat o/* | sha256sum");
+    };
+    expect(shell, "texkiln check" + words + "--lock l --update", 0);
     std::string flag = "--" + std::string(setting.name) + " ";
     if (!setting.value.empty())
       flag += setting.choices.empty() ? examples.at(setting.name) : setting.choices.back();

@@ -116,8 +116,9 @@ class TiffSink final : public FileSink {
     set(TIFFTAG_COMPRESSION, compressed() ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE);
     if (compressed())
       set(TIFFTAG_PREDICTOR, floats ? PREDICTOR_FLOATINGPOINT : PREDICTOR_HORIZONTAL);
-    const std::uint16_t fourth =
-        spec().type == PixelType::color ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_UNSPECIFIED;
+    const std::uint16_t alpha =
+        spec().options.premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
+    const std::uint16_t fourth = spec().type == PixelType::color ? alpha : EXTRASAMPLE_UNSPECIFIED;
     if (packer().channels() == 4) set(TIFFTAG_EXTRASAMPLES, 1, &fourth);
     if (spec().georeference) check(write_geotiff_tags(tiff_, map_tags()));
   }
