@@ -129,6 +129,9 @@ std::vector<const Graph::Output*> find_outputs(const Graph& graph, std::string_v
       names.push_back(fmt::format("{}.{}", value.name, output.name));
     }
     if (!found.empty()) return found;
+    for (const Graph::Output& other : value.others) {
+      if (other.name == parts[1]) return {&other};
+    }
   }
   if (name.empty()) {
     throw bad_input(

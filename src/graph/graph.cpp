@@ -119,6 +119,7 @@ class Builder {
       if (definition == nullptr || &expander_.value_of(*definition) != named.value) continue;
       try {
         named.as_outputs = as_outputs(*definition, names_, expander_);
+        named.others = other_values(*named.value);
       } catch (const Error&) {
         continue;  // A used file's output with a faulty range is no fault until it is baked.
       }

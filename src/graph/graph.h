@@ -43,6 +43,7 @@ struct Graph {
     Span span;
     /// For `--out`: the value, or the members of a material. None if a name hides it.
     std::vector<Output> as_outputs;
+    std::vector<Output> others;  ///< The other values of a called preset.
   };
   struct Check {
     const Expr* condition = nullptr;

@@ -53,6 +53,25 @@ std::vector<Graph::Output> checked_outputs(const Definition& definition, const N
   return as_outputs(definition, names, expander);
 }
 
+/// Where a named `out` wins over a member that the material's `orm` packs, it wins there too.
+void repack_orm(std::vector<Graph::Output>& outputs, Expander& expander) {
+  const auto playing = [&](const Role& role) {
+    return std::ranges::find_if(outputs, [&](const auto& output) { return output.plays(role); });
+  };
+  const auto orm = playing(role::kOrm);
+  if (orm == outputs.end() || !orm->is_member || orm->value->type->channels != 3) return;
+  std::vector<const Expr*> channels;
+  bool is_changed = false;
+  for (const auto& [role, channel] :
+       {std::pair(role::kOcclusion, ".r"), {role::kRoughness, ".g"}, {role::kMetallic, ".b"}}) {
+    const auto named = playing(role);
+    const bool wins = named != outputs.end() && !named->is_member;
+    channels.push_back(wins ? named->value : &expander.call(channel, {orm->value}, orm->span));
+    is_changed |= wins;
+  }
+  if (is_changed) orm->value = &expander.call("pack", channels, orm->span);
+}
+
 }  // namespace
 
 std::vector<Graph::Output> as_outputs(const Definition& definition, const Names& names,
@@ -70,6 +89,15 @@ std::vector<Graph::Output> as_outputs(const Definition& definition, const Names&
     if (owner.is_output() && owner.range != nullptr)
       member.range = declared_range(owner, value.type->pixel, expander);
     outputs.push_back(output_of(member, span));
+  }
+  return outputs;
+}
+
+std::vector<Graph::Output> other_values(const Expr& value) {
+  std::vector<Graph::Output> outputs;
+  if (value.kind != Expr::Kind::material) return outputs;
+  for (const Member& other : value.material->others) {
+    if (other.value->type) outputs.push_back(output_of(other, value.span));
   }
   return outputs;
 }
@@ -94,6 +122,7 @@ std::vector<Graph::Output> outputs_of(const Module& module, const Names& names,
       }
     }
   }
+  repack_orm(outputs, expander);
   return outputs;
 }
 

@@ -18,4 +18,7 @@ bool is_literal(const Syntax& syntax);
 /// Refuses a param's value that its `in` does not allow, at `blame`. Returns what follows `in`.
 const Expr* check_allowed(const Definition& definition, Expander& expander, Span blame);
 
+/// The values of a called preset that are not its members, as outputs.
+std::vector<Graph::Output> other_values(const Expr& value);
+
 }  // namespace texkiln

@@ -155,7 +155,7 @@ std::vector<Node> material_nodes() {
       {.name = "material",
        .help = "A value with named members, read as m.albedo. Given a `height` and no `normal`, it "
                "gets normal(height).",
-       .example = "material(albedo=\"#8a8178\", height=0.05 * perlin()).normal",
+       .example = "material(albedo=\"#8a8178\", height=0.5 * perlin()).height",
        .parameters = {parameter("base", Takes::material,
                                 "The members to start from, with their ranges.")
                           .optional("none"),

@@ -28,6 +28,8 @@ std::optional<std::array<double, 2>> united_range(const std::string& name, const
   if ((a == nullptr || !a->range) && (b == nullptr || !b->range)) return std::nullopt;
   const auto range_of = [&](const Member* side) {
     if (side == nullptr) return std::array{neutral_number(name), neutral_number(name)};
+    if (!side->range && is_real(*side->value))
+      return std::array{side->value->number, side->value->number};
     return side->range.value_or(default_range(name, side->value->type->pixel));
   };
   return std::array{std::min(range_of(a)[0], range_of(b)[0]),

@@ -60,7 +60,9 @@ void check_sizes(const Arguments& arguments) {
     const Expr& given = arguments.expr(name);
     for (const Expr* end : given.kind == Expr::Kind::range ? given.items : std::vector{&given}) {
       if (end->has_call || (is_real(*end) && (name == "angle" || end->number >= 0))) continue;
-      throw arguments.error(name, fmt::format("`{}` cannot be {}", name, end->number));
+      throw arguments.error(name,
+                            fmt::format("`{}` must be {}, not {}", name,
+                                        name == "size" ? "0 or more" : "finite", end->number));
     }
   }
 }

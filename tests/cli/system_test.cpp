@@ -1,4 +1,6 @@
 // Unusual processors, limits and words on the command line.
+#include <fmt/format.h>
+
 #include "support/catch.h"
 #include "support/sanitizer.h"
 #include "support/shell.h"
@@ -30,8 +32,8 @@ TEST_CASE("more outputs than open files bake, in every way of writing") {
        {"", "--format tif", "--format dds --mips", "--format exr --compress small"}) {
     INFO(flags);
     const std::string bake = "texkiln bake p.kiln --size 300x256 " + flags;
-    shell.output_of("rm -rf a b; " + bake + " -o a/ && ulimit -n 32 && " + bake + " -o b/ && " +
-                    bake + " -o b/ && diff -r a b");
+    shell.output_of(fmt::format(
+        "rm -rf a b; {0} -o a/ && ulimit -n 32 && {0} -o b/ && {0} -o b/ && diff -r a b", bake));
     CHECK(shell.files().size() == 201);
   }
 }

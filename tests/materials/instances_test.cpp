@@ -26,6 +26,19 @@ TEST_CASE("with no jitter, instances lie at the centres of their cells") {
               1e-6);
 }
 
+TEST_CASE("whole-canvas nodes in an instance see its plane, with the origin in the middle") {
+  for (const char* wrap : {"none", "xy"}) {
+    const Settings canvas = {{"size", "128"}, {"wrap", wrap}};
+    const auto strewn = [](const char* shape) {
+      return fmt::format("scatter({}, radius=0.12, jitter=0, combine=\"min\")", shape);
+    };
+    expect_near(strewn("distance_to(circle(0.08) < 0)"), strewn("circle(0.08)"), 0.01, canvas);
+    expect_near(strewn("mean(x) + maximum(y) - 0.5"), strewn("0 * x"), 0.01, canvas);
+  }
+  expect_near("layout(distance_to(joint() < -0.05), \"grid\", freq=2)",
+              "layout(box(0.4, 0.4), \"grid\", freq=2)", 0.01, {{"size", "128"}});
+}
+
 TEST_CASE("fields are read at an instance's centre, with the seed outside") {
   const std::string centers =
       "fn center(f) = at(f, x=(floor(4 * x) + 0.5) / 4, y=(floor(4 * y) + 0.5) / 4)\n";

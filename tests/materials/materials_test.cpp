@@ -155,6 +155,11 @@ TEST_CASE("blend_normals adds angles, and a flat normal changes nothing") {
               1e-5);
 }
 
+TEST_CASE("a named output that wins over a member wins in `orm` too") {
+  expect_near("m = material(orm=pack(u, v, 1))\nout * = m\nout roughness = u * v",
+              "pack(u, u * v, 1)", 0);
+}
+
 TEST_CASE("seamless joins a picture's edges, and untile breaks a repeat") {
   for (const char* wrap : {"none", "xy"}) {
     const Image joined = bake("use \"std\"; seamless(fract(u) + 2 * fract(v))",
@@ -162,7 +167,9 @@ TEST_CASE("seamless joins a picture's edges, and untile breaks a repeat") {
     const auto column = [&](int x) { return crop(joined, {x, 0, 1, 128}); };
     const auto row = [&](int y) { return crop(joined, {0, y, 256, 1}); };
     CHECK(difference(column(255), column(0)) < 1.2 * difference(column(0), column(1)));
-    CHECK(difference(row(127), row(0)) < 1.2 * difference(row(0), row(1)));
+    // The wavy mask is steeper on one side of this seam than on the other.
+    CHECK(difference(row(127), row(0)) <
+          1.2 * std::max(difference(row(0), row(1)), difference(row(126), row(127))));
     CHECK(joined.at(128, 64) == Approx(1.5).margin(0.02));
   }
   const Image varied = bake("use \"std\"; untile(sin(4 * tau * u) * sin(4 * tau * v))", wrapped());
