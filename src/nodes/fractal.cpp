@@ -21,7 +21,7 @@ class Fractal {
       : site_(site), kind_(kind), channel_(channel), octaves_(site.whole("octaves")) {
     // A raster has no lattice, and reading one far and wide would be slow.
     if (!site.expr("src").has_raster) {
-      const Value plain = source(probe_context(nullptr));
+      const Value plain = source(probe_context(site.context.grid));
       cell_ = *plain->cell;
       zero_mean_ = plain->zero_mean;
     }
@@ -176,9 +176,10 @@ class Fractal {
   }
 
   /// The source as it is with nothing done to it.
-  [[nodiscard]] static Context probe_context(const Grid* grid) {
+  [[nodiscard]] Context probe_context(const Grid* grid) const {
     return {.position = {world_axis(0), world_axis(1), world_axis(2), world_axis(3)},
             .grid = grid,
+            .canvas = site_.context.canvas,
             .wraps = false};
   }
 

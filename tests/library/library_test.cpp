@@ -21,7 +21,8 @@ TEST_CASE("for_engine writes the program's files, and leaves the preset as it wa
   REQUIRE(library.files() == program.files());
   for (const std::string& name : program.files()) CHECK((library.read(name) == program.read(name)));
   CHECK(report.import_settings.size() == 1);
-  CHECK(report.notes.size() == (engine == "unreal" || engine == "unity" ? 1 : 0));
+  // Two choose a size, Terrain3D cannot take this spacing, and glTF would double the slopes.
+  CHECK(report.notes.size() == (engine == "blender" ? 0 : 1));
   CHECK(same_bits(preset.bake(), bake(text, {})));
 }
 

@@ -39,6 +39,14 @@ TEST_CASE("whole-canvas nodes in an instance see its plane, with the origin in t
               "layout(box(0.4, 0.4), \"grid\", freq=2)", 0.01, {{"size", "128"}});
 }
 
+TEST_CASE("instances can be the source of a fractal") {
+  for (const char* src :
+       {"scatter(fill(circle(0.1)), radius=0.1)", "layout(random(), \"brick\")"}) {
+    expect_near(fmt::format("fbm({}, octaves=1, antialias=0, decorrelate=false)", src), src, 1e-6);
+    CHECK(bake(fmt::format("maximum(fbm({}, octaves=9))", src)).at(0, 0) > 0);
+  }
+}
+
 TEST_CASE("fields are read at an instance's centre, with the seed outside") {
   const std::string centers =
       "fn center(f) = at(f, x=(floor(4 * x) + 0.5) / 4, y=(floor(4 * y) + 0.5) / 4)\n";
