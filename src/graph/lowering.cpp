@@ -81,8 +81,6 @@ Context Lowering::whole_context(const Context& like, const Grid& canvas, int sam
   whole.kept_seed = like.kept_seed;
   whole.caller = like.caller;
   whole.tile = like.tile;
-  whole.on_own_plane = like.on_own_plane;
-  whole.wraps = !like.on_own_plane;
   return whole;
 }
 
@@ -133,7 +131,7 @@ const Lowering::Lowered& Lowering::visit(const Expr& expr, const Context& contex
   Digest key = digest_of(reinterpret_cast<std::uintptr_t>(&expr), context.seed,
                          reinterpret_cast<std::uintptr_t>(context.grid), context.band_limit,
                          reinterpret_cast<std::uintptr_t>(context.canvas), context.samples,
-                         context.wraps, context.finer_octave, context.on_own_plane);
+                         context.wraps, context.finer_octave);
   for (const Linear& axis : context.position) key.add(digest_of(axis));
   if (context.kept_seed)
     key.add(*context.kept_seed, reinterpret_cast<std::uintptr_t>(context.caller));

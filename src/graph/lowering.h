@@ -47,7 +47,6 @@ struct Context {
   const Caller* caller = nullptr;
   /// In a `scatter` or `layout`, a hash that differs by instance and goes with `seed`.
   Value instance;
-  bool on_own_plane = false;  ///< It is within an instance, perhaps in a stage that all share.
   Value pixel_factor;  ///< If there is one, a pixel is this many times as wide as `stretch` says.
   TileShape tile;
 

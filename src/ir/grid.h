@@ -51,12 +51,6 @@ struct GridAxis {
     return wraps ? divided(n) : GridAxis{origin, length * factor, steps, 0.5, n, n, false};
   }
 
-  /// As the plane of an instance has it, which does not wrap.
-  void centre_on_origin() {
-    origin = -span() / 2;
-    wraps = false;
-  }
-
   [[nodiscard]] Digest digest() const {
     return digest_of(origin, length, steps, offset, across, pixels, wraps);
   }

@@ -13,10 +13,6 @@ Context instance_context(const Site& site, const Point& local, Value seed, doubl
   Grid plane = *context.grid;
   plane.x.wraps = plane.y.wraps = false;
   context.grid = site.lowering.keep(plane);
-  Grid canvas = *context.canvas;
-  for (GridAxis* axis : {&canvas.x, &canvas.y}) axis->centre_on_origin();
-  context.canvas = site.lowering.keep(canvas);
-  context.on_own_plane = true;
   context.wraps = false;
   context.turned_by = {};
   context.kept_seed = context.seed;

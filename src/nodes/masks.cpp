@@ -27,8 +27,16 @@ Channels analyse_mask(const Site& site, const MaskAnalysis& analysis) {
     throw error_at(site.call().span,
                    fmt::format("`{}` works on a flat canvas, not a volume", name));
   Grid grid = *site.context.canvas;
-  for (GridAxis* axis : {&grid.x, &grid.y})
-    axis->pixels = axis->wraps ? axis->across : axis->pixels;
+  for (GridAxis* axis : {&grid.x, &grid.y}) {
+    if (site.context.instance) {
+      // Shapes lie about an instance's origin, and images on the canvas, so this covers both.
+      const std::int64_t before = axis->across / 2;
+      axis->origin = -static_cast<double>(before) * axis->pitch();
+      axis->pixels = axis->across = axis->across + before;
+      axis->wraps = false;
+    }
+    if (axis->wraps) axis->pixels = axis->across;
+  }
   if (grid.x.pixels * grid.y.pixels > kMaxMaskPixels) {
     throw error_at(
         site.call().span,
@@ -36,7 +44,9 @@ Channels analyse_mask(const Site& site, const MaskAnalysis& analysis) {
                     name));
   }
   Stage stage{Stage::Kind::whole, name, site.call().span, grid};
-  stage.inputs = site.channels("mask", site.lowering.whole_context(site.context, grid, 1));
+  Context whole = site.lowering.whole_context(site.context, grid, 1);
+  whole.wraps = grid.x.wraps || grid.y.wraps;
+  stage.inputs = site.channels("mask", whole);
   const TerrainGrid pixels{grid.x.pitch(), grid.y.pitch(), grid.x.wraps, grid.y.wraps};
   stage.process = [run = analysis.run, pixels](std::span<const Plane> inputs, int threads) {
     return run(inputs[0], pixels, threads);

@@ -28,9 +28,6 @@ Grid simulation_grid(const Site& site) {
     throw error_at(site.call().span, "terrain is simulated on a flat canvas, not a volume");
   }
   Grid grid = site.canvas().grid();
-  if (site.context.on_own_plane) {
-    for (GridAxis* axis : {&grid.x, &grid.y}) axis->centre_on_origin();
-  }
   // The cells lie as the canvas's pixels would at that size, so on a vertex grid they reach its
   // edge.
   const auto beyond = [&](const GridAxis& axis) {

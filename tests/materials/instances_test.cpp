@@ -26,16 +26,17 @@ TEST_CASE("with no jitter, instances lie at the centres of their cells") {
               1e-6);
 }
 
-TEST_CASE("whole-canvas nodes in an instance see its plane, with the origin in the middle") {
+TEST_CASE("in an instance, a mask is seen round the origin and over the canvas") {
   for (const char* wrap : {"none", "xy"}) {
     const Settings canvas = {{"size", "128"}, {"wrap", wrap}};
     const auto strewn = [](const char* shape) {
       return fmt::format("scatter({}, radius=0.12, jitter=0, combine=\"min\")", shape);
     };
     expect_near(strewn("distance_to(circle(0.08) < 0)"), strewn("circle(0.08)"), 0.01, canvas);
-    expect_near(strewn("mean(x) + maximum(y) - 0.5"), strewn("0 * x"), 0.01, canvas);
+    expect_near(strewn("translate(distance_to(circle(0.08, [0.8, 0.8]) < 0), -0.8, -0.8)"),
+                strewn("circle(0.08)"), 0.01, canvas);
   }
-  expect_near("layout(distance_to(joint() < -0.05), \"grid\", freq=2)",
+  expect_near("layout(distance_to(joint() > 0.05), \"grid\", freq=2)",
               "layout(box(0.4, 0.4), \"grid\", freq=2)", 0.01, {{"size", "128"}});
 }
 
@@ -98,7 +99,7 @@ TEST_CASE("scatter refuses what it cannot draw") {
   expect_refusal("scatter(1, freq=100, radius=1)", "the limit is 1024");
   expect_refusal("scatter(1, freq=1e6, radius=1e-6)", "too many to draw");
   expect_refusal("scatter(u, radius=0.1, combine=\"height\")", "only materials");
-  expect_refusal("scatter(u, radius=0.1, size=-1..1)", "cannot be -1");
+  expect_refusal("scatter(u, radius=0.1, size=-1..1)", "0 or more, not -1");
   expect_refusal("rotate(scatter(1, radius=0.1), 30)", "cannot tile", wrapped());
   expect_refusal("joint()", "only in the src of a `layout`");
   expect_refusal("layout(u, \"hex\", offset=0.5)", "does not apply");
