@@ -38,6 +38,8 @@ struct FileReport {
   std::string pixel_hash;      ///< Of the stored samples, whatever their format and compression.
   std::string encoding;        ///< Such as "bc7", whose blocks are then what is hashed; or empty.
   std::int64_t triangles = 0;  ///< Of a mesh.
+  /// In a set of points. Its file is one point wide, and its channels are its columns.
+  std::optional<std::int64_t> points;
 };
 
 /// A number or choice to type into a game engine's importer.

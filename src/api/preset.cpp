@@ -94,7 +94,8 @@ Report Preset::bake_files(const FileOptions& files, const RunOptions& run) {
 
 std::vector<float> Preset::sample(std::span<const SamplePoint> points, std::string_view output) {
   const Graph& graph = source_->graph();
-  PointSampler sampler(graph, find_output(graph, output), engine_options({}));
+  PointSampler sampler(graph, find_output(graph, output),
+                       engine_options_with_cache({}, source_->kept_stages()));
   const std::array<double, 4>& origin = graph.canvas.origin;
   std::vector<float> values;
   for (const auto& [x, y, z, w] : points) {

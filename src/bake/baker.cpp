@@ -70,6 +70,13 @@ Channels Baker::lower(const Expr& expr, bool must_tile) {
   return channels;
 }
 
+Channels Baker::lower(const Expr& expr, const Context& context) {
+  Channels channels;
+  with_stack_for(kLoweringLevelsPerCall * expr.depth,
+                 [&] { channels = lowering_.lower(expr, context); });
+  return channels;
+}
+
 PassOutput Baker::lower(const Graph::Output& output) {
   return {fmt::format("output `{}`", output.name), output.span, lower(*output.value),
           output.value->type == kNormal};

@@ -21,6 +21,7 @@ class Baker {
 
   /// Refuses what does not tile on a canvas that wraps, unless `must_tile` is false.
   Channels lower(const Expr& expr, bool must_tile = true);
+  Channels lower(const Expr& expr, const Context& context);
   PassOutput lower(const Graph::Output& output);
 
   /// A pass over every slice of a window, by default the whole canvas. Refuses a window that is
@@ -43,6 +44,7 @@ class Baker {
   [[nodiscard]] const Graph& graph() const { return lowering_.graph(); }
   [[nodiscard]] std::uint64_t seed() const { return lowering_.root().seed; }
   [[nodiscard]] const Lowering& lowering() const { return lowering_; }
+  [[nodiscard]] Lowering& lowering() { return lowering_; }
   [[nodiscard]] Engine& engine() { return engine_; }
 
  private:

@@ -7,9 +7,11 @@ namespace texkiln {
 PointSampler::PointSampler(const Graph& graph, const Graph::Output& output,
                            const EngineOptions& options)
     : baker_(graph, options, {.points = true}),
-      tape_(make_tape(baker_.lower(output).channels)),
-      stage_results_(options.simd),
-      interpreter_(tape_, {}, 1, 1, stage_results_, options.simd) {}
+      values_(baker_.lower(output).channels),
+      tape_(make_tape(values_)),
+      interpreter_(tape_, {}, 1, 1,
+                   baker_.engine().prepare_for_points(graph.canvas.grid(), values_, 1),
+                   options.simd) {}
 
 std::span<const float> PointSampler::at(const std::array<double, 4>& position) {
   std::array<double, 4> distances{};

@@ -1,4 +1,4 @@
-// Evaluates an output at single points of the world, with no canvas of pixels.
+// Evaluates an output at single points of the world, on or off the pixels of the canvas.
 #pragma once
 
 #include <array>
@@ -21,8 +21,8 @@ class PointSampler {
 
  private:
   Baker baker_;
+  Channels values_;
   Tape tape_;
-  StageResults stage_results_;
   Interpreter interpreter_;
   std::vector<float> channels_;
   std::optional<std::array<double, 4>> checked_;  ///< Distances known to be within the limits.

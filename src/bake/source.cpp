@@ -116,12 +116,21 @@ std::vector<const Graph::Output*> find_outputs(const Graph& graph, std::string_v
     if (name.empty() || output.name == name) return {&output};
     names.push_back(output.name);
   }
+  const auto refuse_points = [](const Graph::Output& points) {
+    return bad_input("`{0}` is a set of points, not a picture; bake it, as in --out {0} -o {0}.csv",
+                     points.name);
+  };
+  for (const Graph::Output& points : graph.point_sets) {
+    if (name.empty() || points.name == name) throw refuse_points(points);
+    names.push_back(points.name);
+  }
   const std::string hint = suggest_or_list(name, names);
   const std::vector<std::string_view> parts = split(name, ".");
   for (const Graph::NamedValue& value : graph.values) {
     if (value.as_outputs.empty()) continue;
     names.push_back(value.name);
     if (value.name != parts[0] || parts.size() > 2) continue;
+    if (value.value->kind == Expr::Kind::points) throw refuse_points(value.as_outputs[0]);
     std::vector<const Graph::Output*> found;
     for (const Graph::Output& output : value.as_outputs) {
       if (parts.size() == 1 || (value.value->material && output.name == parts[1]))

@@ -1,6 +1,7 @@
 // How `image(path)` gets its pixels without the graph knowing any file format.
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -20,6 +21,8 @@ struct ImageRequest {
     upright_samples,
     /// The upright size and the tags, with no values in the planes.
     description,
+    /// No picture, but the `points` of a CSV file.
+    points,
   };
 
   std::filesystem::path path;
@@ -45,6 +48,7 @@ struct LoadedImage {
   ImageTags tags;
   /// What the user should be told about how it was read, each a clause that names any remedy.
   std::vector<std::string> notes;
+  std::vector<std::array<double, 2>> points;
 
   [[nodiscard]] int width() const { return channels[0].width; }
   [[nodiscard]] int height() const { return channels[0].height; }

@@ -37,4 +37,7 @@ std::optional<std::array<Number, 2>> parse_range(std::string_view text,
   return low && high ? std::optional(std::array{*low, *high}) : std::nullopt;
 }
 
+/// Rounds down, also below 0. `b` is above 0.
+constexpr std::int64_t floor_divide(std::int64_t a, int b) { return a / b - (a % b < 0 ? 1 : 0); }
+
 }  // namespace texkiln

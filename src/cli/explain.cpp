@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "bake/point_set.h"
 #include "bake/stage_cache.h"
 #include "base/make_error.h"
 #include "base/wording.h"
@@ -94,6 +95,9 @@ std::string describe_outputs(const FilePlan& plan) {
     }
     text += '\n';
   }
+  for (const PlannedOutput& planned : plan.point_sets()) {
+    text += fmt::format("  {}: points, format=csv\n", planned.output->name);
+  }
   const std::vector<std::filesystem::path> paths = planned_paths(plan);
   text += fmt::format("\nFiles: {}", paths.size());
   if (!paths.empty()) text += fmt::format(", starting with {}", printable(paths[0].string()));
@@ -126,7 +130,13 @@ int run_explain(const CommandLine& line) {
       fmt::format("Canvas: {} pixels, extent {}, origin {}, {} grid, wrap {}, seed {}\n",
                   canvas.size_text(), canvas.extent, fmt::join(canvas.origin, ","),
                   canvas.vertex_grid ? "vertex" : "center", canvas.wrap_text(), canvas.seed);
-  const PassPlan planned = baker.engine().plan(pass);
+  PassPlan planned = baker.engine().plan(pass);
+  for (const PlannedOutput& points : plan.point_sets()) {
+    const PassPlan own =
+        baker.engine().plan(PointSet(baker, *points.output, plan.tiles()[0].window).plan());
+    planned.stages.insert(planned.stages.end(), own.stages.begin(), own.stages.end());
+    planned.bytes = std::max(planned.bytes, own.bytes);
+  }
   const Schedule& schedule = planned.schedule;
   if (!planned.note.empty()) notes.add(planned.note);
   const double bytes = resident_memory() + planned.bytes;

@@ -32,7 +32,7 @@ std::string to_dot(const Graph& graph, const FilePlan& plan) {
   };
 
   std::string text = "digraph texkiln {\n  rankdir=LR;\n  node [shape=box];\n";
-  for (const PlannedOutput& planned : plan.outputs()) {
+  for (const PlannedOutput& planned : plan.all_outputs()) {
     const std::string name = dot_string("out " + planned.output->name);
     text += fmt::format("  {} [shape=ellipse];\n  n{} -> {};\n", name,
                         number_of(planned.output->value), name);

@@ -47,7 +47,8 @@ std::string preset_help(Source& source) {
   const Canvas& canvas = graph.canvas;
   std::string text =
       hanging("", fmt::format("{}: {}", source.name(), source.module().description), 0);
-  if (!graph.outputs.empty()) {
+  const bool has_outputs = !graph.outputs.empty() || !graph.point_sets.empty();
+  if (has_outputs) {
     text +=
         fmt::format("\nCanvas: size={} extent={} grid={} wrap={}\n", canvas.size_text(),
                     canvas.extent, canvas.vertex_grid ? "vertex" : "center", canvas.wrap_text());
@@ -63,7 +64,7 @@ std::string preset_help(Source& source) {
     text += hanging(fmt::format("{} = {}{}", param.name, spell(*param.value), allowed),
                     param.description, 36);
   }
-  if (!graph.outputs.empty()) text += "\nOutputs:\n";
+  if (has_outputs) text += "\nOutputs:\n";
   for (const Graph::Output& output : graph.outputs) {
     const PixelType type = output.value->type->pixel;
     const bool ranged = type == PixelType::number || type == PixelType::data;
@@ -72,6 +73,7 @@ std::string preset_help(Source& source) {
                                 ranged ? fmt::format(", {:g}..{:g}", output.low, output.high) : ""),
                     16);
   }
+  for (const Graph::Output& points : graph.point_sets) text += hanging(points.name, "points", 16);
   return text;
 }
 

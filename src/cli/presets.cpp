@@ -14,6 +14,7 @@ Json to_json(Source& source) {
   const Graph& graph = source.graph();
   Json outputs = Json::array();
   for (const Graph::Output& output : graph.outputs) outputs.push_back(output.name);
+  for (const Graph::Output& points : graph.point_sets) outputs.push_back(points.name);
   Json params = Json::array();
   for (const Graph::Param& param : graph.params) {
     params.push_back({{"name", param.name},

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "base/make_error.h"
+#include "base/number.h"
 #include "base/suggest.h"
 #include "cli/notes.h"
 #include "cli/print.h"
@@ -36,6 +37,33 @@ const Format& picture_format(const std::filesystem::path& path) {
   return format_from_path(path);
 }
 
+preview::Viewpoint read_viewpoint(const CommandLine& line, preview::View view) {
+  const auto numbers_of = [&](const std::string& flag, std::size_t most) {
+    std::vector<double> numbers;
+    if (!line.has(flag)) return numbers;
+    if (view != preview::View::aerial && view != preview::View::ground)
+      throw bad_input("{} needs --view aerial or --view ground", flag);
+    const std::string text = line.text(flag);
+    const std::vector<std::string_view> parts = split(text, ",");
+    for (const std::string_view part : parts) {
+      if (const std::optional<double> number = parse_real(part)) numbers.push_back(*number);
+    }
+    if (numbers.size() != parts.size() || numbers.size() < 2 || numbers.size() > most ||
+        (numbers.size() == 3 && numbers[2] <= 0)) {
+      throw bad_input("{} takes X,Y{}, not `{}`", flag,
+                      most == 3 ? " or X,Y,HEIGHT, with a height above 0" : "", text);
+    }
+    return numbers;
+  };
+  const std::vector<double> camera = numbers_of("--camera", 3);
+  const std::vector<double> look = numbers_of("--look", 2);
+  preview::Viewpoint viewpoint;
+  if (!camera.empty()) viewpoint.place = {camera[0], camera[1]};
+  if (camera.size() == 3) viewpoint.height = camera[2];
+  if (!look.empty()) viewpoint.target = {look[0], look[1]};
+  return viewpoint;
+}
+
 Job read_job(const CommandLine& line) {
   if (!line.has("--output")) throw bad_input("`preview` needs -o FILE, such as -o preview.png");
   const FileOptions files = read_file_options(line);
@@ -57,6 +85,7 @@ Job read_job(const CommandLine& line) {
     const auto* const name = std::find(kViewNames.begin(), kViewNames.end(), line.text("--view"));
     job.request.view = static_cast<preview::View>(name - kViewNames.begin());
   }
+  job.request.viewpoint = read_viewpoint(line, job.request.view);
   if (line.all("--vary").size() + (files.seeds ? 1 : 0) > 1) {
     throw bad_input("a contact sheet varies one thing: give --seeds, or --vary once");
   }
@@ -137,8 +166,12 @@ Command preview_command() {
        {"--view",
         "VIEW",
         "relief (a terrain from above), material (a sphere and a plane), sphere, plane, repeat "
-        "(2x2), curve or flat (unlit). Default auto: by the outputs.",
+        "(2x2), curve, flat (unlit), or aerial or ground (a terrain in perspective). Default auto: "
+        "by the outputs.",
         {kViewNames.begin(), kViewNames.end()}},
+       {"--camera", "X,Y[,HEIGHT]",
+        "Where the aerial or ground view is from, in world units, and how far above the ground."},
+       {"--look", "X,Y", "The place that it faces."},
        {"--out", "NAME", "Shows only this output. It may be repeated, or be a list: A,B."},
        {"--seeds", "A..B", "A contact sheet of these seeds."},
        {"--vary", "NAME[=VALUES]",

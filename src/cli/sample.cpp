@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "bake/point_sampler.h"
+#include "bake/stage_cache.h"
 #include "base/make_error.h"
 #include "base/number.h"
 #include "cli/print.h"
@@ -98,7 +99,7 @@ int run_sample(const CommandLine& line) {
   const std::unique_ptr<Source> source = read_source(line);
   print_messages(source->graph().warnings);
   Conversation conversation(source->graph(), find_output(source->graph(), line.text("--out")),
-                            engine_options(read_run_options(line)));
+                            engine_options_with_cache(read_run_options(line)));
   answer_standard_input(conversation);
   return 0;
 }
@@ -108,7 +109,8 @@ int run_sample(const CommandLine& line) {
 Command sample_command() {
   FlagGroup own{"Sampling", {{"--out", "NAME", "The output to sample. Default: the first."}}};
   for (const Flag& flag : run_flags().flags) {
-    if (flag.name == "--simd") own.flags.push_back(flag);
+    if (flag.name == "--simd" || flag.name == "--cache" || flag.name == "--threads")
+      own.flags.push_back(flag);
   }
   return {"sample",
           "Reads x[,y[,z[,w]]] lines in world units, and prints an output's value at each.",

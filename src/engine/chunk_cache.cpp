@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/number.h"
+
 namespace texkiln {
 namespace {
 
@@ -12,8 +14,6 @@ constexpr int kChunkEdge = 128;  ///< In points; a supersampled chunk has fewer 
 constexpr std::size_t kFirstCapacityBytes = 8 << 20;
 /// Kept even when memory is short: those round one chunk, which a blur of it reads.
 constexpr std::size_t kFewestChunks = 9;
-
-std::int64_t floor_divide(std::int64_t a, int b) { return a / b - (a % b < 0 ? 1 : 0); }
 
 }  // namespace
 

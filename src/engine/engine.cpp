@@ -97,9 +97,9 @@ class Work {
 };
 
 bool has_size_of_result(const Plane& plane, const Stage& stage) {
-  return stage.kind == Stage::Kind::whole
-             ? plane.width == stage.grid.x.pixels && plane.height == stage.grid.y.pixels
-             : plane.width == 3 && plane.height == 1;
+  return stage.kind == Stage::Kind::whole ? plane.width == stage.grid.x.pixels &&
+                                                plane.height == stage.grid.y.pixels * stage.layers
+                                          : plane.width == 3 && plane.height == 1;
 }
 
 }  // namespace
@@ -128,7 +128,7 @@ PassPlan Engine::plan(const Pass& pass, int threads) const {
       if (stage->depth() > 0) add_pass(over, schedule_pass(over, threads, options_.block), inputs);
       add_pass(over, {}, inputs + cells * stage->bytes_per_cell);
     }
-    kept += cells * sizeof(float);
+    kept += cells * stage->layers * sizeof(float);
   }
   add_pass(pass, plan.schedule, 0);
   plan.note = work.note(pass);
@@ -173,6 +173,15 @@ std::vector<OutputSummary> Engine::run(const Pass& pass, const Schedule& schedul
   return run_pass(pass, schedule, stage_results_, options_.simd, [&](double done) {
     if (options_.progress) options_.progress("", done);
   });
+}
+
+StageResults& Engine::prepare_for_points(const Grid& canvas, std::span<const Value> values,
+                                         double points) {
+  const Schedule schedule = prepare({.grid = canvas,
+                                     .window = {0, 0, 1, 1},
+                                     .outputs = {{.channels = {values.begin(), values.end()}}}});
+  stage_results_.start_pass(points, schedule);
+  return stage_results_;
 }
 
 std::vector<float> Engine::evaluate_uniform(std::span<const Value> values) {

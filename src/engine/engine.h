@@ -59,6 +59,11 @@ class Engine {
   std::vector<OutputSummary> run(const Pass& pass, const Schedule& schedule);
   std::vector<OutputSummary> run(const Pass& pass) { return run(pass, prepare(pass)); }
 
+  /// Computes the stages beneath values that the caller's own interpreters will evaluate, at about
+  /// this many points. The result serves until the next pass.
+  StageResults& prepare_for_points(const Grid& canvas, std::span<const Value> values,
+                                   double points);
+
   /// Of values that are the same at every pixel.
   std::vector<float> evaluate_uniform(std::span<const Value> values);
 

@@ -22,6 +22,7 @@ struct NoiseRunner {
     (simplex.on_grid ? grid_simplex_noise : simplex_noise)(simd, simplex.noise, block);
   }
   void operator()(const WorleyNoise& worley) const { worley_noise(simd, worley, block); }
+  void operator()(const GullyNoise& gullies) const { gully_noise(simd, gullies, block); }
   void operator()(const op::White& /*white*/) const { white_noise(simd, block); }
   void operator()(const op::Profile& profile) const {
     profile_noise(simd, profile.points, profile.interpolation, block);
@@ -64,9 +65,11 @@ class OperationRunner {
     for (int a = 0; a < noise.lattice.dims; ++a) {
       if (noise.lattice.axes[a].displacement_scale != 0) displacements[a] = call_.inputs[next++];
     }
-    const View seeds = noise.lattice.seeded_axis >= 0 ? call_.inputs[next] : View{};
+    const View seeds = noise.lattice.seeded_axis >= 0 ? call_.inputs[next++] : View{};
     NoiseBlock block =
         call_.scratch.lattice.place(call_.simd, noise.lattice, call_.block, displacements, seeds);
+    if (std::holds_alternative<GullyNoise>(*noise.kind))
+      block.fields = {call_.inputs[next], call_.inputs[next + 1]};
     if (noise.has_addend) block.addend = call_.inputs.back();
     block.weight = noise.weight;
     block.out = call_.out;
@@ -129,6 +132,21 @@ class OperationRunner {
   void operator()(const op::OutlineDistance& distance) const {
     outline_distance(call_.simd, *distance.outline,
                      {call_.inputs[0], call_.inputs[1], call_.out, width_, height_});
+  }
+
+  void operator()(const op::ShapeCorridor& shape) const {
+    const auto levels = [&] {
+      const std::size_t count = shape.corridor->stations.size();
+      std::vector<float>& scratch = call_.scratch.floats;
+      scratch.resize(std::max(scratch.size(), count));
+      CorridorLevels read{std::span(scratch).first(count)};
+      call_.read_stage(0, {0, 0, static_cast<int>(count), 1}, {}, {scratch.data(), 0});
+      call_.read_stage(1, {0, 0, 1, 1}, {}, {&read.steepest, 0});
+      return read;
+    };
+    const View ground = call_.inputs.size() > 2 ? call_.inputs[2] : View{};
+    shape_corridor(call_.simd, *shape.corridor,
+                   {call_.inputs[0], call_.inputs[1], ground, call_.out, width_, height_}, levels);
   }
 
   void operator()(const op::Input& input) const {

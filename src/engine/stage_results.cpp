@@ -34,10 +34,12 @@ PlaneReader StageResults::reader_of(const Stage& stage) {
   if (stage.kind != Stage::Kind::on_demand) {
     const Plane& plane = *whole_.at(&stage);
     const bool repeats = stage.kind == Stage::Kind::whole;
+    const int rows = plane.height / stage.layers;
     const std::array periods = {repeats && stage.grid.x.wraps ? plane.width : 0,
-                                repeats && stage.grid.y.wraps ? plane.height : 0};
-    return [&plane, periods](int /*channel*/, const Rect& rect, Sheet /*sheet*/, MutableView out) {
-      read_plane(plane, periods, rect, out);
+                                repeats && stage.grid.y.wraps ? rows : 0};
+    return [&plane, periods, rows](int channel, const Rect& rect, Sheet /*sheet*/,
+                                   MutableView out) {
+      read_plane({plane.row(channel * rows), plane.width}, {plane.width, rows}, periods, rect, out);
     };
   }
   const std::lock_guard lock(mutex_);

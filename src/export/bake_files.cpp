@@ -10,6 +10,7 @@
 #include "export/mesh/mesh_finisher.h"
 #include "export/mips/smaller_levels.h"
 #include "export/pixel_hash.h"
+#include "export/points_file.h"
 #include "export/targets/engine_notes.h"
 #include "export/warnings.h"
 #include "nodes/surface.h"
@@ -90,7 +91,8 @@ class FileBake {
     for (const std::string& warning : source_.graph().warnings) warn(warning);
     for (const std::string& text : source_.graph().notes) note(text);
     for (const std::string& text : normal_map_notes(source_.graph(), plan_, files_)) note(text);
-    if (pass_count_ == 0) {
+    for (const std::string& text : plan_.notes()) note(text);
+    if (std::ranges::none_of(plan_.tiles(), in_shard)) {
       note(fmt::format(
           "note: shard {}/{} has none of the {}, so it bakes nothing; use fewer shards",
           (*files_.shard)[0], (*files_.shard)[1], counted(std::ssize(plan_.tiles()), "tile")));
@@ -118,8 +120,10 @@ class FileBake {
         if (seed == plan_.seeds().front()) warn(snapping_warning(*baker));
         // What cannot be baked at all is refused before any stage is computed.
         baker->engine().admit(first_pass(plan_, *baker, outputs, tile));
+        for (const PlannedOutput& points : plan_.point_sets())
+          baker->engine().admit(PointSet(*baker, *points.output, tile.window).plan());
         baker->check_assertions();
-        if (files_.auto_range && !passes[0].files[0].spec.encoding.is_float()) {
+        if (files_.auto_range && !outputs.empty() && !passes[0].files[0].spec.encoding.is_float()) {
           range = baker->whole_range(outputs[0]);
           if ((*range)[0] == (*range)[1]) (*range)[1] += std::max(1.0, std::abs((*range)[1]));
         }
@@ -129,22 +133,26 @@ class FileBake {
           std::tie(pass.files[0].spec.low, pass.files[0].spec.high) =
               std::pair((*range)[0], (*range)[1]);
       }
-      bake_tile(*baker, baker->pass(outputs, tile.window), passes, tile);
+      if (!outputs.empty()) bake_tile(*baker, baker->pass(outputs, tile.window), passes, tile);
+      for (const PlannedFile& file : plan_.point_files(seed, tile)) bake_points(*baker, file, tile);
+      if (!holds_all_) commit();
     }
   }
 
   /// A tile is skipped only if all its files are there.
   bool skip(const std::vector<PlannedPass>& passes, std::uint64_t seed, const Tile& tile) {
     std::vector<FileReport> found;
-    for (const PlannedPass& pass : passes) {
-      for (const PlannedFile& file : pass.files) {
-        std::error_code ignored;
-        if (file.path == "-" || !std::filesystem::is_regular_file(file.path, ignored)) return false;
-        if (file.spec.mip_level > 0) continue;
-        found.push_back(describe(file, seed, tile));
-        found.back().skipped = true;
-        if (files_.auto_range && file.output == 0) found.back().range.reset();
-      }
+    std::vector<PlannedFile> files;
+    for (const PlannedPass& pass : passes)
+      files.insert(files.end(), pass.files.begin(), pass.files.end());
+    std::ranges::move(plan_.point_files(seed, tile), std::back_inserter(files));
+    for (const PlannedFile& file : files) {
+      std::error_code ignored;
+      if (file.path == "-" || !std::filesystem::is_regular_file(file.path, ignored)) return false;
+      if (file.spec.mip_level > 0) continue;
+      found.push_back(describe(file, seed, tile));
+      found.back().skipped = true;
+      if (files_.auto_range && file.output == 0) found.back().range.reset();
     }
     report_.files.insert(report_.files.end(), found.begin(), found.end());
     pass_count_ -= baking_passes(passes);
@@ -172,7 +180,21 @@ class FileBake {
         warn(flatness_warning(report_.files[i], *plan_.outputs()[output].output, baker));
       }
     }
-    if (!holds_all_) commit();
+  }
+
+  void bake_points(Baker& baker, const PlannedFile& file, const Tile& tile) {
+    const Graph::Output& output = *plan_.point_sets()[file.output].output;
+    PointSet points(baker, output, tile.window);
+    const Waiting& waiting = waiting_[open(file, baker.seed(), tile)];
+    FileReport& report = report_.files[waiting.report];
+    write_points(points, output, waiting.file.get(), report);
+    report.bytes = waiting.file->size();
+    waiting.file->close();
+    // One tile of a world may well be all sea.
+    if (report.points == 0 && !tile.window) {
+      warn(fmt::format("warning: {}: `{}` has no points; look at its `density` and `spacing`",
+                       file.path.string(), output.name));
+    }
   }
 
   /// The largest level is baked as any file is, and the same passes feed the chains that make the
@@ -309,6 +331,20 @@ class FileBake {
 
   [[nodiscard]] FileReport describe(const PlannedFile& file, std::uint64_t seed,
                                     const Tile& tile) const {
+    if (file.holds_points) {
+      const Graph::Output& output = *plan_.point_sets()[file.output].output;
+      return {file.path,
+              output.name,
+              "csv",
+              PixelType::data,
+              1,
+              0,
+              1,
+              2 + static_cast<int>(PointSet::field_names(output).size()),
+              32,
+              seed,
+              files_.tiles ? std::optional(tile.number) : std::nullopt};
+    }
     const ImageSpec& spec = file.spec;
     const Graph::Output& output = *plan_.outputs()[file.output].output;
     FileReport report{file.path,
@@ -403,6 +439,7 @@ std::vector<PassOutput> lower_outputs(const FilePlan& plan, Baker& baker) {
 
 Pass first_pass(const FilePlan& plan, Baker& baker, const std::vector<PassOutput>& outputs,
                 const Tile& tile) {
+  if (outputs.empty()) return PointSet(baker, *plan.point_sets()[0].output, tile.window).plan();
   const PlannedPass planned = plan.passes(baker.seed(), tile)[0];
   Pass pass = narrow_pass(baker.pass(outputs, tile.window), planned, plan.columns());
   if (!planned.files[0].spec.options.mips) return pass;

@@ -7,6 +7,7 @@
 #include "export/mesh/mesh_options.h"
 #include "export/mips/cutout.h"
 #include "export/output_encoding.h"
+#include "export/points_file.h"
 #include "platform/output_file.h"
 #include "platform/terminal.h"
 #include "raster/mipmap.h"
@@ -113,11 +114,61 @@ FilePlan::FilePlan(Source& source, const ExportJob& job)
 
   const PathPattern pattern(files.path);
   const Format* format = asked_format(files, to_folder_);
-  const bool is_mesh = format != nullptr && format->has(Format::mesh);
   const bool holds_volume = format != nullptr && format->has(Format::volume);
   sliced_ = pattern.has(PathPattern::z) ||
             (to_folder_ && canvas_.depth > 1 && atlas_ == 0 && !holds_volume);
   const bool is_plain = !to_folder_ && !pattern.has_fields();
+  if (const std::optional<FileOptions> rest = add_point_sets(source.graph(), job, is_plain))
+    add_pictures(source, job, *rest, is_plain);
+  std::vector<std::filesystem::path> inputs = source.inputs();
+  if (source.from_standard_input()) inputs.emplace_back(kStandardInputPath);
+  check_paths(inputs);
+}
+
+std::optional<FileOptions> FilePlan::add_point_sets(const Graph& graph, const ExportJob& job,
+                                                    bool is_plain) {
+  FileOptions rest = job.files;
+  const Format* format = asked_format(rest, to_folder_);
+  const Format& csv = format_from_name("csv");
+  const bool is_one = is_plain || (format != nullptr && format->has(Format::mesh));
+  std::vector<const Graph::Output*> chosen;
+  std::erase_if(rest.outputs, [&](const std::string& name) {
+    const Graph::Output* points = find_points(graph, name);
+    if (points != nullptr) chosen.push_back(points);
+    return points != nullptr;
+  });
+  bool has_pictures = !rest.outputs.empty();
+  if (job.files.outputs.empty() && !graph.point_sets.empty()) {
+    const bool takes_points = graph.outputs.empty() || (graph.starts_with_points && format == &csv);
+    has_pictures = is_one ? !takes_points : !graph.outputs.empty();
+    for (const Graph::Output& points : graph.point_sets) {
+      if (!is_one || (takes_points && chosen.empty())) chosen.push_back(&points);
+    }
+    if (is_one && has_pictures && format == &csv) {
+      notes_.push_back(
+          fmt::format("note: this writes the pixels of `{}`; for the points, add --out {}",
+                      graph.outputs[0].name, graph.point_sets[0].name));
+    }
+  }
+  if (chosen.empty()) return rest;
+
+  std::string path = to_folder_ ? path_in_folder(rest, job.conventions) + ".csv" : rest.path;
+  if (!to_folder_ && format != &csv) {
+    if (is_one || !has_pictures) {
+      throw bad_input("`{}` is a set of points, which is written as .csv, not {}", chosen[0]->name,
+                      format->name);
+    }
+    path = std::filesystem::path(path).replace_extension(".csv").string();
+  }
+  for (const Graph::Output* points : chosen)
+    point_sets_.push_back({points, {.format = &csv}, PathPattern(path)});
+  return has_pictures ? std::optional(rest) : std::nullopt;
+}
+
+void FilePlan::add_pictures(Source& source, const ExportJob& job, const FileOptions& files,
+                            bool is_plain) {
+  const Format* format = asked_format(files, to_folder_);
+  const bool is_mesh = format != nullptr && format->has(Format::mesh);
   std::vector<const Graph::Output*> chosen = choose_outputs(
       source.graph(), files, is_plain || is_mesh, added_output(source.graph(), job, *derived_));
   const bool is_textured = is_mesh && files.textures != 0;
@@ -147,9 +198,16 @@ FilePlan::FilePlan(Source& source, const ExportJob& job)
   }
   check_shapes();
   if (files.cutout) check_cutout(source.graph(), files);
-  std::vector<std::filesystem::path> inputs = source.inputs();
-  if (source.from_standard_input()) inputs.emplace_back(kStandardInputPath);
-  check_paths(inputs);
+}
+
+std::string FilePlan::path_in_folder(const FileOptions& files,
+                                     const Conventions& conventions) const {
+  const PathPattern folder(files.path);
+  std::string path = files.path + (files.path.ends_with('/') ? "" : "/") + "{preset}_{name}";
+  if (files.seeds && !folder.has(PathPattern::seed)) path += "_seed{seed}";
+  if (files.tiles) path += conventions.tile_suffix;
+  if (sliced_ && !folder.has(PathPattern::z)) path += "_z{z}";
+  return path;
 }
 
 void FilePlan::add_output(const Graph::Output& output, const FileOptions& files,
@@ -166,11 +224,7 @@ void FilePlan::add_output(const Graph::Output& output, const FileOptions& files,
 
   std::string path = files.path;
   if (to_folder_) {
-    const PathPattern folder(path);
-    path += fmt::format("{}{{preset}}_{{name}}", path.ends_with('/') ? "" : "/");
-    if (files.seeds && !folder.has(PathPattern::seed)) path += "_seed{seed}";
-    if (files.tiles) path += conventions.tile_suffix;
-    if (sliced_ && !folder.has(PathPattern::z)) path += "_z{z}";
+    path = path_in_folder(files, conventions);
     if (mips_ && !format->has(Format::mips)) path += "_mip{mip}";
     path += format->extension;
   }
@@ -258,7 +312,7 @@ std::vector<PlannedPass> FilePlan::passes(std::uint64_t seed, const Tile& tile) 
                            grid.x.pitch() / grid.x.span(),
                            grid.y.pitch() / grid.y.span()};
   std::vector<PlannedPass> passes;
-  for (int mip = 0; mip < levels; ++mip) {
+  for (int mip = 0; mip < levels && !outputs_.empty(); ++mip) {
     const auto at_level = [mip](int edge) { return std::max(1, edge >> mip); };
     const auto side_by_side = [](int edge, int count) {
       return static_cast<int>(std::min<std::int64_t>(std::int64_t{edge} * count, INT32_MAX));
@@ -292,9 +346,40 @@ std::vector<PlannedPass> FilePlan::passes(std::uint64_t seed, const Tile& tile) 
   return passes;
 }
 
+std::vector<PlannedFile> FilePlan::point_files(std::uint64_t seed, const Tile& tile) const {
+  std::vector<PlannedFile> files;
+  for (const PlannedOutput& planned : point_sets_) {
+    const std::string path = planned.path.fill({preset_, planned.output->name, std::to_string(seed),
+                                                std::to_string(tile.number[0]),
+                                                std::to_string(tile.number[1]), "0", "0"});
+    files.push_back({files.size(), path, planned.spec, true});
+  }
+  return files;
+}
+
+std::vector<PlannedFile> FilePlan::files(std::uint64_t seed, const Tile& tile) const {
+  std::vector<PlannedFile> all;
+  for (PlannedPass& pass : passes(seed, tile)) {
+    for (PlannedFile& file : pass.files) {
+      validate(file.spec);
+      if (file.spec.mip_level == 0) all.push_back(std::move(file));
+    }
+  }
+  for (PlannedFile& file : point_files(seed, tile))
+    all.emplace_back(std::move(file)).output += outputs_.size();
+  return all;
+}
+
+std::vector<PlannedOutput> FilePlan::all_outputs() const {
+  std::vector<PlannedOutput> all = outputs_;
+  all.insert(all.end(), point_sets_.begin(), point_sets_.end());
+  return all;
+}
+
 // Tiles of other shards count too, or two processes would write one file.
 void FilePlan::check_paths(const std::vector<std::filesystem::path>& inputs) const {
-  if (seeds_.size() * tiles_.size() * outputs_.size() > kMaxFiles / (sliced_ ? canvas_.depth : 1)) {
+  if (seeds_.size() * tiles_.size() * (outputs_.size() + point_sets_.size()) >
+      kMaxFiles / (sliced_ ? canvas_.depth : 1)) {
     throw too_many_files();
   }
   struct Owner {
@@ -305,22 +390,17 @@ void FilePlan::check_paths(const std::vector<std::filesystem::path>& inputs) con
   std::unordered_map<std::string, Owner> owners;
   for (const std::uint64_t seed : seeds_) {
     for (const Tile& tile : tiles_) {
-      for (const PlannedPass& pass : passes(seed, tile)) {
-        for (const PlannedFile& file : pass.files) {
-          validate(file.spec);
-          if (file.spec.mip_level > 0) continue;
-          if (tile.in_shard) refuse_to_overwrite(file.path, inputs);
-          const auto [entry, added] =
-              owners.try_emplace(destination_of(file.path), Owner{seed, &tile, file.output});
-          if (added) continue;
-          const Owner& other = entry->second;
-          throw bad_input("two results would share the path {}; {}", file.path.string(),
-                          other.seed != seed    ? "put {seed} in it"
-                          : other.tile != &tile ? "put {x} and {y} in it, as in _x{x}_y{y}"
-                          : other.output != file.output
-                              ? "put {name} in it, or choose one with --out"
-                              : "put something between its fields");
-        }
+      for (const PlannedFile& file : files(seed, tile)) {
+        if (tile.in_shard) refuse_to_overwrite(file.path, inputs);
+        const auto [entry, added] =
+            owners.try_emplace(destination_of(file.path), Owner{seed, &tile, file.output});
+        if (added) continue;
+        const Owner& other = entry->second;
+        throw bad_input("two results would share the path {}; {}", file.path.string(),
+                        other.seed != seed            ? "put {seed} in it"
+                        : other.tile != &tile         ? "put {x} and {y} in it, as in _x{x}_y{y}"
+                        : other.output != file.output ? "put {name} in it, or choose one with --out"
+                                                      : "put something between its fields");
       }
     }
   }

@@ -27,6 +27,7 @@ struct PlannedFile {
   std::size_t output = 0;
   std::filesystem::path path;
   ImageSpec spec;
+  bool holds_points = false;  ///< Then `spec` has only the format.
 };
 
 /// Files that share one pass.
@@ -40,7 +41,12 @@ class FilePlan {
  public:
   FilePlan(Source& source, const ExportJob& job);
 
+  /// The pictures. There may be none, if there are points.
   [[nodiscard]] const std::vector<PlannedOutput>& outputs() const { return outputs_; }
+  [[nodiscard]] const std::vector<PlannedOutput>& point_sets() const { return point_sets_; }
+  [[nodiscard]] std::vector<PlannedOutput> all_outputs() const;
+  /// Ready to show.
+  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
   [[nodiscard]] const std::vector<Tile>& tiles() const { return tiles_; }
   [[nodiscard]] const std::vector<std::uint64_t>& seeds() const { return seeds_; }
   /// Slices side by side in a picture.
@@ -48,10 +54,20 @@ class FilePlan {
 
   /// The largest mip level first.
   [[nodiscard]] std::vector<PlannedPass> passes(std::uint64_t seed, const Tile& tile) const;
+  /// One for each of `point_sets`.
+  [[nodiscard]] std::vector<PlannedFile> point_files(std::uint64_t seed, const Tile& tile) const;
+  /// Those of both, each once. The `output` of points counts on from the pictures'.
+  [[nodiscard]] std::vector<PlannedFile> files(std::uint64_t seed, const Tile& tile) const;
 
  private:
   void add_output(const Graph::Output& output, const FileOptions& files,
                   const Conventions& conventions);
+  void add_pictures(Source& source, const ExportJob& job, const FileOptions& files, bool is_plain);
+  /// Returns the flags without the names of those that were chosen, or none if no picture is left.
+  std::optional<FileOptions> add_point_sets(const Graph& graph, const ExportJob& job,
+                                            bool is_plain);
+  [[nodiscard]] std::string path_in_folder(const FileOptions& files,
+                                           const Conventions& conventions) const;
   void check_shapes() const;
   void check_cutout(const Graph& graph, const FileOptions& files) const;
   void check_paths(const std::vector<std::filesystem::path>& inputs) const;
@@ -64,6 +80,8 @@ class FilePlan {
   bool to_folder_;
   bool sliced_ = false;  ///< One file for each slice.
   std::vector<PlannedOutput> outputs_;
+  std::vector<PlannedOutput> point_sets_;
+  std::vector<std::string> notes_;
   std::vector<Tile> tiles_;
   std::vector<std::uint64_t> seeds_;
 };

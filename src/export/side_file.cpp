@@ -18,11 +18,7 @@ std::vector<std::filesystem::path> planned_paths(const FilePlan& plan) {
   for (const std::uint64_t seed : plan.seeds()) {
     for (const Tile& tile : plan.tiles()) {
       if (!tile.in_shard) continue;
-      for (const PlannedPass& pass : plan.passes(seed, tile)) {
-        for (const PlannedFile& file : pass.files) {
-          if (file.spec.mip_level == 0) paths.push_back(file.path);
-        }
-      }
+      for (const PlannedFile& file : plan.files(seed, tile)) paths.push_back(file.path);
     }
   }
   return paths;

@@ -100,17 +100,19 @@ Binding bind_arguments(const Syntax& call, const Callee& callee) {
   std::size_t next = 0;
   std::vector<const Named*> named;
   const bool takes_any_name = !slots.empty() && slots.back().takes_named;
+  // Its first parameter then has no name to clash with those that are given.
+  const bool hides_first = takes_any_name && !callee.node->gives_points;
   for (const Named& argument : call.arguments) {
     if (argument.name.empty()) {
       while (next < slots.size() && !bound[next].empty() && !slots[next].takes_rest) ++next;
-      if (next == slots.size() || (takes_any_name && next > 0))
+      if (next == slots.size() || (hides_first && next > 0) || slots[next].takes_named)
         throw too_many(call, callee, *argument.value);
       bound[next].push_back(argument.value);
       if (next + 1 < slots.size() && slots[next + 1].ends_pair) slots[next + 1].required = true;
       continue;
     }
-    if (takes_any_name &&
-        std::ranges::count(slots.begin() + 1, slots.end() - 1, argument.name, &Slot::name) == 0) {
+    if (takes_any_name && std::ranges::count(slots.begin() + (hides_first ? 1 : 0), slots.end() - 1,
+                                             argument.name, &Slot::name) == 0) {
       if (std::ranges::count(named, argument.name, &Named::name) > 0) {
         throw error_at(argument.name_span, fmt::format("`{}` is given twice", argument.name));
       }

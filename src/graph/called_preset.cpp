@@ -44,6 +44,7 @@ class PresetCall {
     for (const auto& [param, span] : limited_) check_allowed(*param, expander_, span);
     Material material;
     for (const Graph::Output& output : outputs_of(module_, names_, expander_)) {
+      if (!output.value->type) continue;  // Points can be read, as its other values can.
       Member& member = material.members.emplace_back(Member{output.name, &enter(*output.value)});
       if (output.has_range) member.range = {output.low, output.high};
     }

@@ -209,6 +209,10 @@ const Expr& Expander::complete_call(Expr expr, bool fold) {
   arguments.validate();
   if (node.compose && (has_material || !node.lower)) return node.compose(arguments, *this);
   expr.type = node.type ? node.type(arguments) : kNumber;
+  if (node.gives_points) {
+    expr.kind = Expr::Kind::points;
+    expr.type.reset();
+  }
   const auto varies = [](const Expr* item) { return item != nullptr && item->has_call; };
   if (fold && node.fold && expr.type == kNumber &&
       std::none_of(expr.items.begin(), expr.items.end(), varies)) {

@@ -17,6 +17,7 @@ std::string describe(const Expr& expr) {
   if (expr.kind == Expr::Kind::list) return "a list";
   if (expr.kind == Expr::Kind::range) return "a range";
   if (expr.kind == Expr::Kind::material) return "a material";
+  if (expr.kind == Expr::Kind::points) return "a set of points";
   if (!expr.type) return "a string";
   switch (expr.type->pixel) {
     case PixelType::number:

@@ -32,7 +32,7 @@ inline constexpr Type kNormal{PixelType::normal, 3};
 std::string_view name_of(PixelType type);
 
 struct Expr {
-  enum class Kind { number, text, list, range, call, material };
+  enum class Kind { number, text, list, range, call, material, points };
   Kind kind = Kind::number;
   Span span;
   std::optional<Type> type;  ///< Of its pixels; lists, ranges and most strings have none.

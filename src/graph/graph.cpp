@@ -100,7 +100,10 @@ class Builder {
       }
       for (const Assertion& assertion : module->assertions) add_assertion(*module, assertion);
     }
-    graph_.outputs = outputs_of(root_, names_, expander_);
+    for (Graph::Output& output : outputs_of(root_, names_, expander_)) {
+      graph_.starts_with_points |= !output.value->type && graph_.outputs.empty();
+      (output.value->type ? graph_.outputs : graph_.point_sets).push_back(std::move(output));
+    }
     warn_of_unbaked_outputs();
     offer_named_values();
   }

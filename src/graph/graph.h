@@ -28,7 +28,7 @@ struct Graph {
     bool is_derived = false;  ///< An export added it: the preset does not have it.
 
     [[nodiscard]] bool plays(const Role& role) const {
-      return role.is_played_by(name, value->type->pixel);
+      return value->type && role.is_played_by(name, value->type->pixel);
     }
   };
   struct Param {
@@ -53,7 +53,9 @@ struct Graph {
 
   Canvas canvas;
   ImageFiles* images = nullptr;
-  std::vector<Output> outputs;
+  std::vector<Output> outputs;      ///< Those that are pictures.
+  std::vector<Output> point_sets;   ///< The others, whose values have no type.
+  bool starts_with_points = false;  ///< The preset's first output is one of those.
   std::vector<Param> params;
   std::vector<NamedValue> values;  ///< Each after those that it depends on.
   std::vector<Check> assertions;

@@ -44,7 +44,8 @@ std::vector<Graph::Output> checked_outputs(const Definition& definition, const N
     throw error_at(definition.body->span, "`out *` takes a material, not " + describe(value),
                    "give this output a name");
   }
-  if (!value.type && !(is_material && (spreads || definition.name.empty()))) {
+  if (!value.type && value.kind != Expr::Kind::points &&
+      !(is_material && (spreads || definition.name.empty()))) {
     throw error_at(
         definition.body->span,
         "an output must be a number, colour, normal or packed data, not " + describe(value),
@@ -82,6 +83,10 @@ std::vector<Graph::Output> as_outputs(const Definition& definition, const Names&
   if (value.kind == Expr::Kind::material) {
     for (const Member& member : value.material->members)
       outputs.emplace_back(output_of(member, span)).is_member = true;
+  } else if (value.kind == Expr::Kind::points) {
+    if (definition.is_output() && definition.range != nullptr)
+      throw error_at(definition.range->span, "only numbers and packed data have a range");
+    outputs.push_back({definition.name.empty() ? "points" : definition.name, &value, span});
   } else if (value.type) {
     Member member{definition.name, &value};
     if (member.name.empty()) member.name = role::of_type(value.type->pixel).name;

@@ -53,7 +53,7 @@ bool Context::is_aligned() const {
     }
     if (position[a].rest) return false;
   }
-  return true;
+  return !at_points;
 }
 
 Context Context::reseeded(std::uint64_t salt) const {
@@ -65,13 +65,15 @@ Context Context::reseeded(std::uint64_t salt) const {
 Lowering::Lowering(Program& program, const Graph& graph, LoweringOptions options)
     : program_(program), graph_(graph), options_(options) {
   root_ = context_of(canvas().grid(), options_.samples, options_.seed.value_or(canvas().seed));
+  root_.at_points = options_.points;
+  if (options_.points) root_.band_limit = 0;
 }
 
 Context Lowering::context_of(const Grid& canvas, int samples, std::uint64_t seed) {
   return {.position = {world_axis(0), world_axis(1), world_axis(2), world_axis(3)},
           .seed = seed,
           .grid = keep(canvas.refined(samples)),
-          .band_limit = options_.points ? 0 : canvas.x.pitch(),
+          .band_limit = canvas.x.pitch(),
           .canvas = keep(canvas),
           .samples = samples};
 }
@@ -130,10 +132,11 @@ void Lowering::lower_long_chain(const Expr& call, const Context& context) {
 }
 
 const Lowering::Lowered& Lowering::visit(const Expr& expr, const Context& context) {
-  Digest key = digest_of(reinterpret_cast<std::uintptr_t>(&expr), context.seed,
-                         reinterpret_cast<std::uintptr_t>(context.grid), context.band_limit,
-                         reinterpret_cast<std::uintptr_t>(context.canvas), context.samples,
-                         context.wraps, context.finer_octave, context.on_own_plane);
+  Digest key =
+      digest_of(reinterpret_cast<std::uintptr_t>(&expr), context.seed,
+                reinterpret_cast<std::uintptr_t>(context.grid), context.band_limit,
+                reinterpret_cast<std::uintptr_t>(context.canvas), context.samples, context.wraps,
+                context.finer_octave, context.on_own_plane, context.at_points);
   for (const Linear& axis : context.position) key.add(digest_of(axis));
   if (context.kept_seed)
     key.add(*context.kept_seed, reinterpret_cast<std::uintptr_t>(context.caller));
@@ -180,11 +183,10 @@ Channels Lowering::lower_call(const Expr& call, const Context& context) {
         "fractals and warps inside one another multiply, so nest fewer or use fewer octaves");
   };
   check_size();
-  if (options_.points && call.node->is_raster) {
-    throw error_at(call.span,
-                   fmt::format("`{}` is a raster node, which cannot be sampled at single points",
-                               call.node->name),
-                   "bake a window to .csv instead");
+  if (context.at_points && call.node->is_raster && context.band_limit == 0) {
+    Context on_canvas = context;
+    on_canvas.band_limit = context.canvas->x.pitch();
+    return lower_call(call, on_canvas);
   }
   Channels channels = call.node->lower(Site(call, *this, context));
   check_size();

@@ -40,7 +40,8 @@ struct Context {
   int samples = 1;
   bool wraps = true;  ///< Whether lattices are fitted to the canvas's periods.
   bool finer_octave = false;
-  Span turned_by;  ///< The transform to blame if a lattice lies askew to a wrapped axis.
+  bool at_points = false;  ///< Positions come one at a time, with no pixels round them.
+  Span turned_by;          ///< The transform to blame if a lattice lies askew to a wrapped axis.
 
   /// What `keep_seed` goes back to: the seed of the called preset or the instance, if in one.
   std::optional<std::uint64_t> kept_seed;
@@ -75,7 +76,7 @@ struct LatticeNote {
 struct LoweringOptions {
   std::optional<std::uint64_t> seed;  ///< In place of the canvas's.
   int samples = 1;
-  bool points = false;  ///< For `sample`: no antialiasing, and no raster nodes.
+  bool points = false;  ///< For `sample`: no antialiasing, outside raster nodes.
 };
 
 class Lowering {

@@ -98,10 +98,11 @@ struct Node {
   /// gives the expression that stands for it.
   std::function<const Expr&(const Arguments&, Composer&)> compose;
 
-  std::size_t subject = 0;  ///< The parameter that `|>` fills.
-  bool is_value = false;    ///< Written without brackets, like `x`.
-  bool is_raster = false;   ///< Reads more than its own position.
-  std::string_view family;  ///< Set by Registry::add.
+  std::size_t subject = 0;    ///< The parameter that `|>` fills.
+  bool is_value = false;      ///< Written without brackets, like `x`.
+  bool is_raster = false;     ///< Reads more than its own position.
+  bool gives_points = false;  ///< A table, which can only be an output; it has no `lower`.
+  std::string_view family;    ///< Set by Registry::add.
 
   /// "fbm(src, octaves=6, ...)".
   [[nodiscard]] std::string signature() const;

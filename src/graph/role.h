@@ -38,6 +38,8 @@ inline constexpr Role kUnityMask{"mask", PixelType::data};
 inline constexpr Role kOrm{"orm", PixelType::data};
 /// A value, not an output: where a preview draws the water.
 inline constexpr Role kSeaLevel{"sea_level", PixelType::number};
+/// The same for lakes and rivers: how deep they are, and 0 on dry land.
+inline constexpr Role kWaterDepth{"water_depth", PixelType::number};
 
 /// What a bare expression of this type is taken for.
 constexpr Role of_type(PixelType type) {

@@ -72,6 +72,11 @@ class OperationDigest {
     digest.add(interpolation);
   }
 
+  void add(const GullyNoise& gullies) {
+    const auto& [octaves, amplitudes] = gullies;
+    digest.add(octaves).add_bytes(std::as_bytes(std::span(amplitudes)));
+  }
+
   void add(const op::Constant& constant) {
     const auto& [value] = constant;
     digest.add(value);
@@ -140,6 +145,10 @@ class OperationDigest {
   void add(const op::OutlineDistance& distance) {
     const auto& [outline, points] = distance;
     digest.add(points);
+  }
+  void add(const op::ShapeCorridor& shape) {
+    const auto& [corridor, contents] = shape;
+    digest.add(contents);
   }
   void add(const op::Input& input) {
     const auto& [slot] = input;

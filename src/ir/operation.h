@@ -11,6 +11,7 @@
 #include "base/hash.h"
 #include "ir/value.h"
 #include "kernels/coordinate.h"
+#include "kernels/corridor.h"
 #include "kernels/noise.h"
 #include "kernels/outline.h"
 #include "kernels/pointwise.h"
@@ -62,10 +63,11 @@ struct Profile {
   std::vector<float> points;
   Interpolation interpolation = Interpolation::quintic;
 };
-using NoiseKind = std::variant<Corners, Simplex, WorleyNoise, White, Profile>;
+using NoiseKind = std::variant<Corners, Simplex, WorleyNoise, White, Profile, GullyNoise>;
 
 /// addend + weight · noise. The inputs are the displacements of those axes of the lattice that have
-/// one, then the instance's seed if the lattice has a `seeded_axis`, and then the addend if any.
+/// one, then the instance's seed if the lattice has a `seeded_axis`, then any `fields` of its
+/// kernel, and then the addend if any.
 struct Noise {
   std::shared_ptr<const NoiseKind> kind;  ///< Shared, since a profile may have 65,536 points.
   Lattice lattice;                        ///< The map from pixels to cells, and the seed's salts.
@@ -125,6 +127,13 @@ struct OutlineDistance {
   Digest points;  ///< Stands for its contents.
 };
 
+/// Its inputs are x and y, and then the ground to shape, if it has a stage. The stage's first layer
+/// has the levels, and its second their steepest slope. With no stage it gives the distance.
+struct ShapeCorridor {
+  std::shared_ptr<const Corridor> corridor;
+  Digest digest;  ///< Stands for its contents.
+};
+
 /// A value that the tape is given by whatever runs it.
 struct Input {
   enum Slot {
@@ -174,10 +183,10 @@ struct Scatter {
 
 }  // namespace op
 
-using Operation =
-    std::variant<op::Constant, op::Arithmetic, op::Neighbour, op::Position, op::Radius, op::Noise,
-                 op::Convolve, op::Horizon, op::Statistic, op::ReadStage, op::ReadImage,
-                 op::CopyPixels, op::ReadAreas, op::OutlineDistance, op::Input, op::Scatter>;
+using Operation = std::variant<op::Constant, op::Arithmetic, op::Neighbour, op::Position,
+                               op::Radius, op::Noise, op::Convolve, op::Horizon, op::Statistic,
+                               op::ReadStage, op::ReadImage, op::CopyPixels, op::ReadAreas,
+                               op::OutlineDistance, op::Input, op::Scatter, op::ShapeCorridor>;
 
 /// Pixels beyond each side of a block.
 struct Halo {

@@ -49,6 +49,7 @@ Value Program::add(Instruction instruction) {
 const Stage* Program::add(Stage stage) {
   stage.digest.add(stage.kind, stage.grid.digest(), stage.samples, stage.inputs.size());
   for (const Value input : stage.inputs) stage.digest.add(input->digest);
+  if (stage.layers > 1) stage.digest.add(stage.layers);
   const Digest key = stage.digest;
   return &stages_.try_emplace(key, std::move(stage)).first->second;
 }

@@ -63,6 +63,7 @@ struct Stage {
   std::function<Plane(std::span<const Plane>, int threads)> process;
   double bytes_per_cell = 0;  ///< What `process` needs at its peak.
   Digest digest;              ///< Of the settings of `process`; Program::add adds the rest.
+  int layers = 1;  ///< Pictures in the result of `process`, one below another; each is a channel.
 
   /// Stages and wide halos inside one another beneath it.
   [[nodiscard]] int depth() const;

@@ -52,6 +52,7 @@ struct NoiseBlock {
   const Lattice* lattice = nullptr;
   Block block;
   std::array<AxisTerms, kMaxDims> terms;
+  std::array<View, 2> fields;  ///< Further inputs, for a kernel that has any.
   View addend;
   float weight = 1;
   MutableView out;

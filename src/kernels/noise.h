@@ -59,4 +59,14 @@ struct WorleyNoise {
 
 void worley_noise(Simd simd, const WorleyNoise& noise, const NoiseBlock& block);
 
+struct GullyNoise {
+  static constexpr int kMaxOctaves = 8;
+  static constexpr float kCell = 0.7F;  ///< As a share of the distance between gullies.
+  int octaves = 0;
+  std::array<float, kMaxOctaves> amplitudes{};
+};
+
+/// In 2D. The block's `fields` are the ground's slopes along the lattice's axes.
+void gully_noise(Simd simd, const GullyNoise& noise, const NoiseBlock& block);
+
 }  // namespace texkiln

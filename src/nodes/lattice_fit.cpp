@@ -177,9 +177,10 @@ Value add_noise(const Site& site, const FittedLattice& fitted, NoiseKernel kerne
     if (lattice.seeded_axis >= 0) instruction.inputs.push_back(site.context.instance);
     // What does not move with the pixel, as `random` does not, is worked out once for an instance.
     instruction.uniform =
-        instruction.inputs.size() == 1 && instruction.inputs[0]->uniform &&
+        kernel.fields.empty() && instruction.inputs.size() == 1 && instruction.inputs[0]->uniform &&
         std::ranges::all_of(fitted.axes, [](const Linear& axis) { return axis.map.is_constant(); });
   }
+  std::ranges::copy(kernel.fields, std::back_inserter(instruction.inputs));
   instruction.operation =
       op::Noise{std::make_shared<const op::NoiseKind>(std::move(kernel.kind)), lattice};
   return site.program().add(std::move(instruction));

@@ -53,6 +53,7 @@ struct NoiseKernel {
   std::uint64_t seed = 0;
   double cell = 0;  ///< See Instruction::cell.
   bool zero_mean = false;
+  std::vector<Value> fields;  ///< Further inputs, for a kernel that has any.
 };
 
 /// The context's seed with the call's own applied. `family` keeps kinds of noise unrelated.

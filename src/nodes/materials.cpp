@@ -71,7 +71,7 @@ Value rate_along(const Site& site, std::string_view name, int axis) {
 
   const auto rest_near = [&](int side) {
     const int pixels = side == 0 ? -1 : 1;
-    if (site.context.is_aligned() && !site.lowering.options().points) {
+    if (site.context.is_aligned()) {
       return neighbour(here.rest, axis == 0 ? pixels : 0, axis == 0 ? 0 : pixels);
     }
     return near[side].rest;

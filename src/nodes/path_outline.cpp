@@ -34,24 +34,17 @@ std::vector<Spot> listed_points(const Expr& list) {
 
 std::vector<Spot> filed_points(const Arguments& arguments) {
   const Expr& name = arguments.expr("points");
-  const Plane* table = nullptr;
+  const ImageRequest request{.path = resolve_path(name.text, name.span.file),
+                             .wanted = ImageRequest::Wanted::points};
+  std::vector<Spot> points;
   try {
-    table =
-        arguments.images().get({resolve_path(name.text, name.span.file)}).pixels.channels.data();
+    for (const auto& [x, y] : arguments.images().get(request).pixels.points)
+      points.push_back({x, y});
   } catch (const Error& error) {
     throw Error(
         error.kind(),
         arguments.error("points", std::string_view(error.what()).substr(sizeof "error:")).what());
   }
-  if (table->width != 2) {
-    throw arguments.error(
-        "points",
-        fmt::format("a file of points has two columns, x and y, but this has {}", table->width));
-  }
-  std::vector<Spot> points;
-  points.reserve(table->height);
-  for (int row = 0; row < table->height; ++row)
-    points.push_back({table->at(0, row), table->at(1, row)});
   return points;
 }
 
@@ -73,11 +66,12 @@ Subpath line_through(std::vector<Spot> points, bool closed, bool smooth) {
 
 std::vector<Subpath> subpaths_of(const Arguments& arguments) {
   const Expr& given = arguments.expr("points");
+  const bool closed = arguments.has("closed") && arguments.flag("closed");
   if (given.kind == Expr::Kind::list || names_csv(given.text)) {
     std::vector<Spot> points =
         given.kind == Expr::Kind::list ? listed_points(given) : filed_points(arguments);
     if (points.size() < 2) throw arguments.error("points", "a path needs at least two points");
-    return {line_through(std::move(points), arguments.flag("closed"), arguments.flag("smooth"))};
+    return {line_through(std::move(points), closed, arguments.flag("smooth"))};
   }
   if (arguments.flag("smooth"))
     throw arguments.error("smooth", "path data has its own curves, so `smooth` does not apply");
@@ -89,7 +83,7 @@ std::vector<Subpath> subpaths_of(const Arguments& arguments) {
         "points", problem.what(),
         "give the `d` of an SVG <path>, such as \"M 0 0 L 1 1\", or the name of a .csv file");
   }
-  for (Subpath& subpath : subpaths) subpath.closed |= arguments.flag("closed");
+  for (Subpath& subpath : subpaths) subpath.closed |= closed;
   return subpaths;
 }
 

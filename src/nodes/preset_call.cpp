@@ -52,7 +52,9 @@ const Expr& cross(const Node& node, const Expr& value, const Expr& call, const E
     return composer.material(std::move(material), value.span);
   }
   std::vector<const Expr*> items = value.items;
-  for (const Expr*& item : items) item = &cross(node, *item, call, seed, composer);
+  for (const Expr*& item : items) {
+    if (item != nullptr) item = &cross(node, *item, call, seed, composer);
+  }
   return composer.with_items(value, std::move(items));
 }
 

@@ -40,6 +40,7 @@ Context plane_context(const Site& site, const Grid& grid) {
   }
   context.grid = site.lowering.keep(grid);
   context.band_limit = std::max(grid.x.pitch(), context.band_limit);
+  context.at_points = false;
   context.turned_by = {};
   context.pixel_factor = {};
   if (context.instance) context.instance = site.program().input(op::Input::seed);

@@ -21,6 +21,10 @@ const Registry& built_in_nodes() {
     all.add("Raster", image_nodes());
     all.add("Raster", mask_nodes());
     all.add("Terrain", terrain_nodes());
+    all.add("Terrain", gully_nodes());
+    all.add("Terrain", corridor_nodes());
+    all.add("Terrain", point_nodes());
+    all.add("Terrain", weight_nodes());
     all.add("Shape", shape_nodes());
     all.add("Instance", scatter_nodes());
     all.add("Instance", layout_nodes());

@@ -1,87 +1,43 @@
-// Simulations of the whole canvas, and the weights of terrain layers.
-//
-// A simulation runs at its own resolution, so a preview has the same rivers as the full bake. What
-// it changes is enlarged and added to the full-resolution input.
-#include <cmath>
-
+// Simulations of the whole canvas: erosion, talus, loose cover, drainage and lakes.
 #include "ir/arithmetic.h"
 #include "nodes/lattice_fit.h"
-#include "nodes/rasters.h"
 #include "nodes/registry.h"
+#include "nodes/simulation.h"
 #include "raster/erosion.h"
 #include "raster/flow.h"
+#include "raster/lakes.h"
+#include "raster/settle.h"
 #include "raster/thermal.h"
 
 namespace texkiln {
 namespace {
 
-constexpr double kMaxCells = 0x1p28;
+/// Each is a layer of the stage. The first holds the change in height.
+enum class ErosionFeature { height, wear, deposit, flow_x, flow_y, kCount };
 
-struct Simulation {
-  Digest settings;
-  int bytes_per_cell = 0;
-  std::function<Plane(const Plane& height, const TerrainGrid&, int threads)> run;
-};
-
-Grid simulation_grid(const Site& site) {
-  if (site.canvas().depth > 1) {
-    throw error_at(site.call().span, "terrain is simulated on a flat canvas, not a volume");
-  }
-  Grid grid = site.canvas().grid();
-  if (site.context.on_own_plane) {
-    for (GridAxis* axis : {&grid.x, &grid.y}) axis->centre_on_origin();
-  }
-  // The cells lie as the canvas's pixels would at that size, so on a vertex grid they reach its
-  // edge.
-  const auto beyond = [&](const GridAxis& axis) {
-    return site.canvas().vertex_grid && !axis.wraps ? 1 : 0;
-  };
-  const double columns = site.number("resolution");
-  const double rows = std::max(
-      2.0, std::round((columns - beyond(grid.x)) * grid.y.span() / grid.x.span()) + beyond(grid.y));
-  if (columns * rows > kMaxCells) {
-    throw site.error("resolution",
-                     fmt::format("{}x{} cells is more than 2^28, the limit", columns, rows));
-  }
-  for (const auto& [axis, cells] : {std::pair(&grid.x, columns), {&grid.y, rows}}) {
-    const double offset = axis->offset;
-    *axis = axis->divided(static_cast<std::int64_t>(cells) - beyond(*axis));
-    axis->offset = offset;
-    axis->pixels = static_cast<std::int64_t>(cells);
-  }
-  return grid;
+Plane change_to(Plane after, const Plane& before) {
+  for (std::size_t i = 0; i < after.values.size(); ++i) after.values[i] -= before.values[i];
+  return after;
 }
 
-Value read_simulation(const Site& site, const Simulation& simulation, Filter filter) {
-  const Grid grid = simulation_grid(site);
-  const Context whole = site.lowering.whole_context(site.context, grid, 1);
-  Stage stage{Stage::Kind::whole, site.call().node->name, site.call().span, grid};
-  stage.inputs = site.channels("h", whole);
-  const TerrainGrid terrain{grid.x.pitch(), grid.y.pitch(), grid.x.wraps, grid.y.wraps};
-  stage.process = [run = simulation.run, terrain](std::span<const Plane> inputs, int threads) {
-    return run(inputs[0], terrain, threads);
-  };
-  stage.bytes_per_cell = simulation.bytes_per_cell;
-  stage.digest = digest_of(stage.name, simulation.settings);
-  return read_plane_at(site, site.context, {grid, site.program().add(std::move(stage))}, filter);
+/// If any call wants more than the height, all keep everything, and so can share a simulation.
+bool wants_erosion_features(const Site& site) {
+  const Graph& graph = site.lowering.graph();
+  return std::ranges::any_of(graph.expressions, [&](const Expr& expr) {
+    return expr.node == site.call().node &&
+           Arguments(expr, graph).choice<ErosionFeature>("feature") != ErosionFeature::height;
+  });
 }
 
-/// For a simulation that gives a new height.
-Channels add_change(const Site& site, Simulation simulation) {
-  simulation.run = [run = std::move(simulation.run)](const Plane& height, const TerrainGrid& grid,
-                                                     int threads) {
-    Plane change = run(height, grid, threads);
-    for (std::size_t i = 0; i < change.values.size(); ++i) change.values[i] -= height.values[i];
-    return change;
-  };
-  // Instances share one simulation, so they must share the height that it changes too.
-  Context shared = site.context;
-  shared.instance = {};
-  return {site.channels("h", shared)[0] + read_simulation(site, simulation, Filter::cubic)};
-}
-
-std::optional<double> sea_level_of(const Site& site) {
-  return site.has("sea_level") ? std::optional(site.number("sea_level")) : std::nullopt;
+Plane erosion_layers(const Plane& height, Eroded eroded, const TerrainGrid& grid,
+                     std::optional<double> sea_level, int threads) {
+  auto [flow_x, flow_y] = flow_directions(eroded.height, grid, sea_level, threads);
+  Plane change = change_to(std::move(eroded.height), height);
+  Plane wear = eroded.sediment;
+  for (std::size_t i = 0; i < wear.values.size(); ++i)
+    wear.values[i] = std::max(0.0F, wear.values[i] - change.values[i]);
+  return stacked(std::array{std::move(change), std::move(wear), std::move(eroded.sediment),
+                            std::move(flow_x), std::move(flow_y)});
 }
 
 Channels lower_erode(const Site& site) {
@@ -90,94 +46,98 @@ Channels lower_erode(const Site& site) {
                                  .smoothing = site.number("smoothing"),
                                  .sea_level = sea_level_of(site),
                                  .seed = noise_seed(site, "erode")};
-  return add_change(
-      site, {digest_of(settings.strength, settings.deposition, settings.smoothing,
-                       site.has("sea_level"), settings.sea_level.value_or(0), settings.seed),
-             erosion_bytes_per_cell(),
-             [settings](const Plane& height, const TerrainGrid& grid, int threads) {
-               return erode(height, grid, settings, threads);
-             }});
+  const auto is_one = [&](std::string_view name) {
+    return is_real(site.expr(name)) && site.number(name) == 1;
+  };
+  const bool is_directed = !is_one("erodibility") || !is_one("rain");
+  const bool has_features = wants_erosion_features(site);
+  Simulation simulation{
+      digest_of(settings.strength, settings.deposition, settings.smoothing, site.has("sea_level"),
+                settings.sea_level.value_or(0), settings.seed),
+      erosion_bytes_per_cell() + (is_directed ? 32 : 0) + (has_features ? 8 : 0),
+      [=](std::span<const Plane> inputs, const TerrainGrid& grid, int threads) {
+        const ErosionFields fields =
+            is_directed ? ErosionFields{&inputs[1], &inputs[2]} : ErosionFields{};
+        Eroded eroded = erode(inputs[0], grid, settings, fields, threads);
+        return has_features
+                   ? erosion_layers(inputs[0], std::move(eroded), grid, settings.sea_level, threads)
+                   : change_to(std::move(eroded.height), inputs[0]);
+      }};
+  if (is_directed) simulation.fields = {"erodibility", "rain"};
+  if (has_features) simulation.layers = static_cast<int>(ErosionFeature::kCount);
+
+  const auto feature = site.choice<ErosionFeature>("feature");
+  const bool is_height = feature == ErosionFeature::height;
+  const Value height = is_height ? simulated_input(site, "h") : Value{};
+  PlaneSource source = simulate(site, simulation);
+  source.channel = static_cast<int>(feature);
+  Value result =
+      read_plane_at(site, site.context, source, is_height ? Filter::cubic : Filter::linear);
+  // The simulation's cells are larger than pixels, so its change reaches a little way over rock
+  // that must not move.
+  if (!is_one("erodibility") && feature < ErosionFeature::flow_x)
+    result = result * saturate(simulated_input(site, "erodibility") / kAlmostFixed);
+  return {is_height ? height + result : result};
 }
 
 Channels lower_thermal(const Site& site) {
   const double angle = site.number("angle");
-  return add_change(site, {digest_of(angle), thermal_bytes_per_cell(),
-                           [angle](const Plane& height, const TerrainGrid& grid, int threads) {
-                             return thermal(height, grid, angle, threads);
-                           }});
+  const Value height = simulated_input(site, "h");
+  const PlaneSource change =
+      simulate(site, {digest_of(angle), thermal_bytes_per_cell(),
+                      [angle](std::span<const Plane> inputs, const TerrainGrid& grid, int threads) {
+                        return change_to(thermal(inputs[0], grid, angle, threads), inputs[0]);
+                      }});
+  return {height + read_plane_at(site, site.context, change, Filter::cubic)};
+}
+
+Channels lower_settle(const Site& site) {
+  const double angle = site.number("angle");
+  const auto run = [angle](std::span<const Plane> inputs, const TerrainGrid& grid, int threads) {
+    std::array layers = {settle(inputs[0], inputs[1], grid, angle, threads), inputs[0]};
+    for (std::size_t i = 0; i < layers[0].values.size(); ++i)
+      layers[1].values[i] += layers[0].values[i];
+    return stacked(layers);
+  };
+  PlaneSource source = simulate(site, {digest_of(angle), kSettleBytesPerCell, run, {"cover"}, 2});
+  const Value mean_depth = read_plane_at(site, site.context, source, Filter::spline);
+  source.channel = 1;
+  const Value top = read_plane_at(site, site.context, source, Filter::cubic);
+  // It buries the detail that is finer than its cells, as far as it is deep enough.
+  const Value height = simulated_input(site, "h");
+  const Value depth = max(min(top - height, 2 * mean_depth), 0);
+  return {site.expr("feature").text == "depth" ? depth : height + depth};
 }
 
 Channels lower_flow(const Site& site) {
   const std::optional<double> sea_level = sea_level_of(site);
   const Simulation simulation{
       digest_of(sea_level.has_value(), sea_level.value_or(0)), flow_bytes_per_cell(),
-      [sea_level](const Plane& height, const TerrainGrid& grid, int threads) {
-        return flow(height, grid, sea_level, threads);
+      [sea_level](std::span<const Plane> inputs, const TerrainGrid& grid, int threads) {
+        return flow(inputs[0], grid, sea_level, threads);
       }};
-  return {read_simulation(site, simulation, Filter::linear)};
+  return {read_plane_at(site, site.context, simulate(site, simulation), Filter::linear)};
 }
 
-Node simulation(Node node) {
-  node.parameters.insert(
-      node.parameters.begin(),
-      {parameter("h", Takes::number, "A height, in world units."),
-       parameter("resolution", Takes::whole, "Cells across the simulation, whatever size is baked.")
-           .within(2, 16384)
-           .defaults_to(512)});
-  node.is_raster = true;
-  return node;
-}
-
-Parameter sea_level_parameter() {
-  return parameter("sea_level", Takes::real, "Rivers end at this height.")
-      .optional("none: they leave by the edges, or gather at the lowest ground");
-}
-
-Type type_of_weights(const Arguments& arguments) {
-  const Expr& masks = arguments.expr("masks");
-  const auto count = static_cast<int>(masks.items.size());
-  for (int i = 0; i < count; ++i) {
-    if (masks.items[i]->type != kNumber) throw error_at(masks.item_spans[i], "a mask is a number");
+/// A lake's level holds as far as the middles of the dry cells round it, so its shore is where the
+/// full-size ground comes out of the water.
+Channels lower_lakes(const Site& site) {
+  const std::optional<double> sea_level = sea_level_of(site);
+  const PlaneSource levels = simulate(
+      site, {digest_of(sea_level.has_value(), sea_level.value_or(0)), kLakeBytesPerCell,
+             [sea_level](std::span<const Plane> inputs, const TerrainGrid& grid, int /*threads*/) {
+               return lake_levels(inputs[0], grid, sea_level);
+             }});
+  Value level = site.constant(sea_level.value_or(kNoLake));
+  for (const double across : {-0.5, 0.5}) {
+    for (const double down : {-0.5, 0.5}) {
+      Context corner = site.context;
+      corner.position[0] = corner.position[0] + across * levels.grid.x.pitch();
+      corner.position[1] = corner.position[1] + down * levels.grid.y.pitch();
+      level = max(level, read_plane_at(site, corner, levels, Filter::nearest));
+    }
   }
-  if (count == 0) throw arguments.error("masks", "there must be at least one mask");
-  if (arguments.has("layer") && arguments.whole("layer") >= count) {
-    throw arguments.error("layer", fmt::format("the layers are numbered 0 to {}", count - 1));
-  }
-  if (!arguments.has("layer") && count > 4) {
-    throw arguments.error("masks", "one image holds at most four weights",
-                          "make an output for each, with layer=0, layer=1 and so on");
-  }
-  return arguments.has("layer") ? kNumber : Type{PixelType::data, count};
-}
-
-/// The masks as one value for each whole pixel, since a mean of rounded weights is not rounded.
-Channels masks_of(const Site& site) {
-  const Context& here = site.context;
-  const bool supersampled = here.samples > 1 && here.is_aligned();
-  const Context context =
-      supersampled ? plane_context(site, here.canvas->refined(here.samples)) : here;
-  Channels masks;
-  for (const Expr* mask : site.expr("masks").items) {
-    masks.push_back(max(site.lowering.lower(*mask, context)[0], 0));
-  }
-  if (!supersampled) return masks;
-  return read_on_demand(site, here,
-                        {.grid = *here.canvas, .samples = here.samples, .inputs = masks},
-                        Filter::nearest);
-}
-
-/// Rounds the running total and not each weight, so the weights add up exactly.
-Channels lower_weights(const Site& site) {
-  Channels totals = masks_of(site);
-  for (std::size_t i = 1; i < totals.size(); ++i) totals[i] = totals[i - 1] + totals[i];
-  Channels weights;
-  Value given = site.constant(0);
-  for (const Value total : totals) {
-    const Value level = floor(select(totals.back(), total / totals.back(), 1) * 255 + 0.5);
-    weights.push_back((level - given) / 255);
-    given = level;
-  }
-  return site.has("layer") ? Channels{weights[site.whole("layer")]} : weights;
+  return {max(level - simulated_input(site, "h"), 0)};
 }
 
 }  // namespace
@@ -185,7 +145,7 @@ Channels lower_weights(const Site& site) {
 std::vector<Node> terrain_nodes() {
   const ErosionSettings defaults;
   return {
-      simulation(
+      simulation_node(
           {"erode",
            "Lets rivers cut branching valleys, drain the pits and lay down sediment. Its settings "
            "suit any extent and any scale of height.",
@@ -199,31 +159,56 @@ std::vector<Node> terrain_nodes() {
             parameter("smoothing", Takes::real, "From crisp gullies to rounded hills.")
                 .within(0, 1)
                 .defaults_to(defaults.smoothing),
-            sea_level_parameter(), seed_parameter()},
+            sea_level_parameter(), seed_parameter(),
+            parameter("erodibility", Takes::number,
+                      "How readily the ground gives way. Where it is 0 or less, nothing moves.")
+                .at_least(0)
+                .defaults_to(1),
+            parameter("rain", Takes::number,
+                      "How much water falls. Dry ground moves only where a river crosses it.")
+                .at_least(0)
+                .defaults_to(1),
+            choice("feature", {"height", "wear", "deposit", "flow_x", "flow_y"},
+                   "wear: how far the rock was lowered. deposit: the depth of sediment. flow_x, "
+                   "flow_y: the way that water runs, of a length up to 1 that grows with the "
+                   "stream.")},
            lower_erode}),
-      simulation({"thermal",
-                  "Lets cliffs crumble into talus, keeping the volume.",
-                  "8 * thermal(0.1 * (perlin() > 0), resolution=128)",
-                  {parameter("angle", Takes::real, "The steepest slope that stands, in degrees.")
-                       .within(1, 89)
-                       .defaults_to(35)},
-                  lower_thermal}),
-      simulation({"flow",
-                  "The share of the canvas that drains through each place, above 0 and at most 1. "
-                  "Take its logarithm to see every stream.",
-                  "1 + log(flow(fbm(perlin()), resolution=128)) / 5",
-                  {sea_level_parameter()},
-                  lower_flow}),
-      {"weights",
-       "Turns masks into layer weights whose 8-bit levels add up to exactly 255. Where every mask "
-       "is 0, the first layer has it all.",
-       "weights([u, v, smoothstep(0, 0.3, perlin())])",
-       {parameter("masks", Takes::list, "Only their proportions matter."),
-        parameter("layer", Takes::whole, "Which weight to give, from 0.")
-            .within(0, 255)
-            .optional("all of them, packed")},
-       lower_weights,
-       type_of_weights},
+      simulation_node(
+          {"thermal",
+           "Lets cliffs crumble into talus, keeping the volume.",
+           "8 * thermal(0.1 * (perlin() > 0), resolution=128)",
+           {parameter("angle", Takes::real, "The steepest slope that stands, in degrees.")
+                .within(1, 89)
+                .defaults_to(35)},
+           lower_thermal}),
+      simulation_node(
+          {"flow",
+           "The share of the canvas that drains through each place, above 0 and at most 1. "
+           "Take its logarithm to see every stream.",
+           "1 + log(flow(fbm(perlin()), resolution=128)) / 5",
+           {sea_level_parameter()},
+           lower_flow}),
+
+      simulation_node(
+          {"settle",
+           "Lays loose material on a height, and lets it slide until it rests: scree, alluvial "
+           "fans, sand or snow. The ground under it stays.",
+           "8 * settle(0.1 * (perlin() > 0), cover=0.01, angle=20, resolution=128)",
+           {parameter("cover", Takes::number, "Its depth before it slides, in world units.")
+                .at_least(0),
+            parameter("angle", Takes::real, "The steepest slope that it rests at, in degrees.")
+                .within(0.1, 89)
+                .defaults_to(33),
+            choice("feature", {"height", "depth"}, "depth: of the cover, where it came to rest.")},
+           lower_settle}),
+      simulation_node(
+          {"lakes",
+           "The depth of the water that fills each hollow until it spills, and 0 on dry land.",
+           "2 * lakes(fbm(perlin()), resolution=128)",
+           {parameter("sea_level", Takes::real,
+                      "Ground at or below it is sea, whose depth is given too.")
+                .optional("none: water leaves by the edges, or at the lowest ground")},
+           lower_lakes}),
   };
 }
 

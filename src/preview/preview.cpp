@@ -2,6 +2,7 @@
 
 #include "bake/baker.h"
 #include "base/make_error.h"
+#include "preview/outdoors.h"
 #include "preview/views.h"
 
 namespace texkiln::preview {
@@ -35,11 +36,14 @@ View natural_view(const Graph& graph, const Request& request) {
   return has_output(outputs, role::kHeight) ? View::relief : View::flat;
 }
 
+bool is_outdoors(View view) { return view == View::aerial || view == View::ground; }
+
 /// What `view` draws, and nothing else.
 Outputs outputs_for(View view, const Graph& graph, const Request& request) {
   Outputs outputs = chosen_outputs(graph, request);
   if (view == View::flat || view == View::curve) return outputs;
 
+  if (is_outdoors(view)) view = View::relief;
   std::vector<Role> roles{role::kHeight, role::kAlbedo, role::kNormal, role::kOcclusion};
   if (view != View::relief)
     roles.insert(roles.end(), {role::kColor, role::kRoughness, role::kMetallic});
@@ -58,7 +62,8 @@ Outputs outputs_for(View view, const Graph& graph, const Request& request) {
   }
   std::erase_if(outputs, is_unused);
   for (const Graph::NamedValue& value : graph.values) {
-    if (view == View::relief && value.name == role::kSeaLevel.name &&
+    if (view == View::relief &&
+        (value.name == role::kSeaLevel.name || value.name == role::kWaterDepth.name) &&
         value.value->type == kNumber) {
       outputs.push_back({value.name, value.value, value.span});
     }
@@ -186,6 +191,15 @@ Image draw(Source& source, Request request) {
     if (!variants.empty()) apply(variants[i], source);
     const std::string label = variants.empty() ? "" : variants[i].label();
     const Graph& graph = source.graph();
+    if (is_outdoors(view)) {
+      const Outdoors outdoors{view == View::ground, request.viewpoint,
+                              count == 1   ? 1280
+                              : count <= 6 ? 640
+                                           : 400};
+      panels.push_back(
+          {label, draw_outdoors(graph, outputs_for(view, graph, request), request.run, outdoors)});
+      continue;
+    }
     Subject subject = bake_subject(graph, outputs_for(view, graph, request), request.run,
                                    cut_for(view, repeats, graph.canvas));
     if (repeats) subject = repeated(std::move(subject));

@@ -6,14 +6,15 @@
 #include <string_view>
 #include <vector>
 
+#include "preview/camera.h"
 #include "preview/variants.h"
 #include "texkiln/options.h"
 
 namespace texkiln::preview {
 
-enum class View { automatic, relief, material, plane, sphere, repeat, curve, flat };
-inline constexpr std::array<std::string_view, 8> kViewNames{"auto",   "relief", "material", "plane",
-                                                            "sphere", "repeat", "curve",    "flat"};
+enum class View { automatic, relief, material, plane, sphere, repeat, curve, flat, aerial, ground };
+inline constexpr std::array<std::string_view, 10> kViewNames{
+    "auto", "relief", "material", "plane", "sphere", "repeat", "curve", "flat", "aerial", "ground"};
 
 struct Request {
   View view = View::automatic;
@@ -21,6 +22,7 @@ struct Request {
   std::vector<Variant> variants;     ///< Those of a contact sheet.
   bool choose_size = true;           ///< Shrinks a large canvas, unless there is a window.
   RunOptions run;
+  Viewpoint viewpoint;
 };
 
 /// A linear RGB picture. It leaves the size and the last variant set in `source`.

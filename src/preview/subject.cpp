@@ -13,14 +13,27 @@ Rect window_of(const Graph& graph, const RunOptions& run) {
   return run.window.value_or(Rect{0, 0, graph.canvas.width, graph.canvas.height});
 }
 
+/// The whole canvas stays as it is, so simulations and statistics are those of the wider view.
+void zoom_in(Pass& pass, const Outputs& outputs, const Rect& window, int zoom, Baker& baker) {
+  pass.grid = pass.grid.refined(zoom);
+  pass.window = window;
+  Context context = baker.lowering().root();
+  context.grid = baker.lowering().keep(pass.grid.refined(pass.samples));
+  context.band_limit /= zoom;
+  for (std::size_t i = 0; i < outputs.size(); ++i)
+    pass.outputs[i].channels = baker.lower(*outputs[i].value, context);
+}
+
 }  // namespace
 
-Subject bake_subject(const Graph& graph, const Outputs& outputs, const RunOptions& run, Cut cut) {
+Subject bake_subject(const Graph& graph, const Outputs& outputs, const RunOptions& run, Cut cut,
+                     KeptStages* kept) {
   const Canvas& canvas = graph.canvas;
-  Baker baker(graph, engine_options_with_cache(run), {.samples = run.samples});
+  Baker baker(graph, engine_options_with_cache(run, kept), {.samples = run.samples});
   std::vector<PassOutput> lowered;
   for (const Graph::Output& output : outputs) lowered.push_back(baker.lower(output));
-  Pass pass = baker.pass(std::move(lowered), run.window);
+  Pass pass = baker.pass(std::move(lowered), cut.zoom == 1 ? run.window : Rect{0, 0, 1, 1});
+  if (cut.zoom != 1) zoom_in(pass, outputs, *run.window, cut.zoom, baker);
 
   Rect& window = pass.window;
   if (canvas.vertex_grid && !run.window) {
@@ -30,6 +43,7 @@ Subject bake_subject(const Graph& graph, const Outputs& outputs, const RunOption
   if (cut.middle_row) window = {window.x, window.y + window.height / 2, window.width, 1};
 
   Subject subject{.x = pass.grid.x,
+                  .y = pass.grid.y,
                   .window = window,
                   .wraps_x = !run.window && canvas.wrap[0],
                   .wraps_y = !run.window && canvas.wrap[1]};

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bake/kept_stages.h"
 #include "graph/graph.h"
 #include "texkiln/options.h"
 
@@ -24,6 +25,7 @@ struct Map {
 struct Subject {
   std::vector<Map> maps;
   GridAxis x;
+  GridAxis y;
   Rect window;
   std::vector<int> slices;  ///< Which of a volume's slices the maps hold.
   bool wraps_x = false;     ///< Whether the maps go on past their edges by repeating.
@@ -49,9 +51,11 @@ struct Cut {
   bool middle_row = false;
   /// Along x and y: leaves out the last pixel of a vertex grid, which is the next tile's first.
   std::array<bool, 2> as_tile{};
+  int zoom = 1;  ///< Pixels, those of the window too, are this many times finer than the canvas's.
 };
 
-Subject bake_subject(const Graph& graph, const Outputs& outputs, const RunOptions& run, Cut cut);
+Subject bake_subject(const Graph& graph, const Outputs& outputs, const RunOptions& run, Cut cut,
+                     KeptStages* kept = nullptr);
 
 /// Whether the outputs are numbers that change along x alone, judging by a few scattered rows.
 bool is_profile(const Graph& graph, const Outputs& outputs, const RunOptions& run);

@@ -27,6 +27,7 @@ struct Level {
   float maturity = 1;
   bool last = false;
   std::uint64_t seed = 0;
+  std::optional<Restraints> restraints;
 };
 
 /// The rise across each cell, where it is steepest.
@@ -53,10 +54,11 @@ double typical(const Plane& rises) {
 
 class Erosion {
  public:
-  Erosion(const UnitTerrain& terrain, const ErosionSettings& settings, int threads)
-      : terrain_(terrain), settings_(settings), threads_(threads) {}
+  Erosion(const UnitTerrain& terrain, const ErosionSettings& settings, const ErosionFields& fields,
+          int threads)
+      : terrain_(terrain), settings_(settings), fields_(fields), threads_(threads) {}
 
-  Plane run(const TerrainGrid& grid) {
+  Ground run(const TerrainGrid& grid) {
     const Plane& full = terrain_.height;
     const int longest = std::max(full.width, full.height);
     Ground ground;
@@ -73,6 +75,7 @@ class Erosion {
       // Young land has gullies before it has valleys, so the coarse grids fade first.
       level.maturity = static_cast<float>(
           exact::pow(std::min(1.0, settings_.strength), 2 / std::sqrt(level.fineness)));
+      if (fields_.rain != nullptr) level.restraints.emplace(fields_, width, height, grid, threads_);
       Plane input = resample(full, width, height, grid, threads_);
       if (size == kCoarsest) {
         slope_ = typical(steepness(input, grid, threads_)) * level.size;
@@ -81,7 +84,7 @@ class Erosion {
         ground = refine(ground, std::move(input), level);
       }
       ground = weather(std::move(ground), level);
-      if (last) return std::move(ground.surface);
+      if (last) return ground;
     }
   }
 
@@ -113,15 +116,28 @@ class Erosion {
     Ground fine{input, input, std::move(input)};
     for_each_row(surface.width, surface.height, threads_, [&](int y) {
       for (int x = 0; x < surface.width; ++x) {
-        const Bilinear from(x + push * push_x.at(x, y), y + push * push_y.at(x, y), surface, grid);
+        double pushed = push;
+        float kept = survival.at(x, y);
+        if (level.restraints) {
+          const float pace = std::min(1.0F, level.restraints->erodibility.at(x, y)) *
+                             std::min(1.0F, level.restraints->rain.at(x, y));
+          pushed *= pace;
+          kept = 1 + pace * (kept - 1);
+        }
+        const Bilinear from(x + pushed * push_x.at(x, y), y + pushed * push_y.at(x, y), surface,
+                            grid);
         const float top = from.of(surface.values);
         const float cover = std::max(0.0F, from.of(sediment.values));
-        const float detail = survival.at(x, y) * (fine.input.at(x, y) - old_input.at(x, y));
+        const float detail = kept * (fine.input.at(x, y) - old_input.at(x, y));
         // Thin sediment drapes the detail; thick sediment hides all that does not break through.
         const float hidden = std::min(1.0F, 2 * cover * static_cast<float>(level.size));
         const float left = std::max(0.0F, cover - hidden * detail);
         fine.surface.at(x, y) = top - cover + detail + left;
         fine.sediment.at(x, y) = left;
+        if (!level.restraints) continue;
+        const float freedom = level.restraints->freedom.at(x, y);
+        fine.surface.at(x, y) += (1 - freedom) * (fine.input.at(x, y) - fine.surface.at(x, y));
+        fine.sediment.at(x, y) *= freedom;
       }
     });
     return fine;
@@ -151,7 +167,12 @@ class Erosion {
     Plane softness = random_swell(limit, 2, derive_seed(level.seed, 3), level.grid, threads_);
     for (float& value : softness.values) value = 1 + 0.5F * value;
 
-    Landscape land(std::move(ground), level.grid, terrain_.has_sea, threads_);
+    // What is harder than usual is held back in every process. What is softer is only cut faster.
+    for (std::size_t cell = 0; level.restraints && cell < softness.values.size(); ++cell)
+      softness.values[cell] *= std::max(1.0F, level.restraints->erodibility.values[cell]);
+
+    Landscape land(std::move(ground), level.grid, terrain_.has_sea,
+                   level.restraints ? &*level.restraints : nullptr, threads_);
     for (int left = steps - 1; left >= 0; --left) {
       // Sediment comes near the end, which leaves the rivers time to cross it.
       const bool depositing = left == 3 && (level.size > kCoarsest || level.last);
@@ -163,9 +184,11 @@ class Erosion {
         land.spread(20);
       }
       for (int pass = 0; pass < (coarse ? 3 : 1); ++pass) land.slide(limit, 0.3F * level.maturity);
+      land.restrain(&Restraints::erodibility);
       if (coarse || left % 3 == 0) land.rebound();
       land.creep(creeping, silting);
       land.spread(2);
+      land.restrain(&Restraints::erodibility);
       land.hold_bounds();
     }
     if (level.last) {
@@ -174,12 +197,14 @@ class Erosion {
       land.hold_bounds();
       land.route(level.seed, true);
       land.fill_pits();
+      land.restrain(&Restraints::freedom);
     }
     return std::move(land).release();
   }
 
   const UnitTerrain& terrain_;
   const ErosionSettings& settings_;
+  ErosionFields fields_;
   int threads_;
   /// A typical slope of the input, as the rise along the canvas's longer side.
   double slope_ = 0;
@@ -205,14 +230,16 @@ void continue_to_edges(Plane& surface, const TerrainGrid& grid) {
 
 }  // namespace
 
-Plane erode(const Plane& height, const TerrainGrid& grid, const ErosionSettings& settings,
-            int threads) {
+Eroded erode(const Plane& height, const TerrainGrid& grid, const ErosionSettings& settings,
+             const ErosionFields& fields, int threads) {
   const DefaultArithmetic arithmetic;
   const HeightRange range = checked_range(height, "erode");
   const UnitTerrain terrain = unit_terrain(height, range, settings.sea_level);
-  if (terrain.relief == 0 || settings.strength == 0) return height;
+  const bool is_dry = fields.rain != nullptr && checked_range(*fields.rain, "erode").high == 0;
+  if (terrain.relief == 0 || settings.strength == 0 || is_dry)
+    return {height, Plane(height.width, height.height)};
 
-  Plane result = Erosion(terrain, settings, threads).run(grid);
+  auto [input, result, sediment] = Erosion(terrain, settings, fields, threads).run(grid);
   continue_to_edges(result, grid);
   const auto base = static_cast<float>(terrain.base);
   const float lowest =
@@ -225,8 +252,10 @@ Plane erode(const Plane& height, const TerrainGrid& grid, const ErosionSettings&
     const double eroded = terrain.base + terrain.relief * (value + kept * (before - value));
     const bool sea = terrain.has_sea && before == 0;
     value = sea ? height.values[cell] : std::clamp(static_cast<float>(eroded), lowest, range.high);
+    const double depth = terrain.relief * (1 - kept) * std::max(0.0F, sediment.values[cell]);
+    sediment.values[cell] = sea ? 0 : static_cast<float>(depth);
   }
-  return result;
+  return {std::move(result), std::move(sediment)};
 }
 
 int erosion_bytes_per_cell() { return 36 + kDrainageBytesPerCell; }

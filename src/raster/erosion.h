@@ -26,11 +26,25 @@ struct ErosionSettings {
   std::uint64_t seed = 0;
 };
 
+/// Both are null, or both are the size of the height and nowhere below 0. 1 is as usual.
+struct ErosionFields {
+  const Plane* erodibility = nullptr;
+  const Plane* rain = nullptr;
+};
+
+/// Ground that is less erodible than this is drawn back towards where it began, and at 0 is there.
+inline constexpr float kAlmostFixed = 0.05F;
+
+struct Eroded {
+  Plane height;
+  Plane sediment;  ///< Its depth.
+};
+
 /// The eroded terrain, which stays within the lowest and highest of `height`. Water leaves by the
 /// sea and by edges that do not wrap; with neither, it gathers at the lowest ground. The large
 /// valleys are the same at any resolution, and a higher one adds smaller ones.
-Plane erode(const Plane& height, const TerrainGrid& grid, const ErosionSettings& settings,
-            int threads);
+Eroded erode(const Plane& height, const TerrainGrid& grid, const ErosionSettings& settings,
+             const ErosionFields& fields, int threads);
 
 /// The memory that `erode` takes, with its result but not its input.
 int erosion_bytes_per_cell();

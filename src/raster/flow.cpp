@@ -3,9 +3,11 @@
 #include "raster/flow.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
+#include "base/exact_math.h"
 #include "raster/drainage.h"
 #include "raster/resample.h"
 
@@ -34,28 +36,79 @@ void roughen(UnitTerrain& terrain, const TerrainGrid& grid, int threads) {
   *lowest = 0;
 }
 
-}  // namespace
-
-Plane flow(const Plane& height, const TerrainGrid& grid, std::optional<double> sea_level,
-           int threads) {
-  const DefaultArithmetic arithmetic;
+/// Calls `body(drainage, upstream)` for each network.
+template <class Body>
+void for_each_network(const Plane& height, const TerrainGrid& grid, std::optional<double> sea_level,
+                      int threads, const Body& body) {
   UnitTerrain terrain = unit_terrain(height, checked_range(height, "flow"), sea_level);
   roughen(terrain, grid, threads);
-
-  std::vector<std::int64_t> total(height.values.size());
   Drainage drainage;
   std::vector<std::int32_t> upstream;
   for (std::uint64_t network = 0; network < kNetworks; ++network) {
     route_water(terrain.height, {grid, terrain.has_sea, network}, threads, drainage);
     count_upstream(drainage, upstream);
-    for (std::size_t cell = 0; cell < total.size(); ++cell) total[cell] += upstream[cell];
+    body(drainage, upstream);
   }
+}
+
+}  // namespace
+
+Plane flow(const Plane& height, const TerrainGrid& grid, std::optional<double> sea_level,
+           int threads) {
+  const DefaultArithmetic arithmetic;
+  std::vector<std::int64_t> total(height.values.size());
+  for_each_network(height, grid, sea_level, threads, [&](const Drainage&, const auto& upstream) {
+    for (std::size_t cell = 0; cell < total.size(); ++cell) total[cell] += upstream[cell];
+  });
   Plane share(height.width, height.height);
   const double whole = kNetworks * static_cast<double>(total.size());
   for (std::size_t cell = 0; cell < total.size(); ++cell) {
     share.values[cell] = static_cast<float>(static_cast<double>(total[cell]) / whole);
   }
   return share;
+}
+
+std::array<Plane, 2> flow_directions(const Plane& height, const TerrainGrid& grid,
+                                     std::optional<double> sea_level, int threads) {
+  const DefaultArithmetic arithmetic;
+  const int width = height.width;
+  const int rows = height.height;
+  // Across a seam, a step of one cell looks like one of all the others.
+  const auto way = [](int step) {
+    return static_cast<float>(std::abs(step) > 1 ? (step > 0 ? -1 : 1) : step);
+  };
+  std::array carried = {Plane(width, rows), Plane(width, rows)};
+  for_each_network(height, grid, sea_level, threads,
+                   [&](const Drainage& drainage, const auto& upstream) {
+                     for_each_cell(height, threads, [&](int cell) {
+                       const int next = drainage.receiver[cell];
+                       const float across = way(next % width - cell % width);
+                       const float down = way(next / width - cell / width);
+                       const float water = static_cast<float>(upstream[cell]) *
+                                           (across * down != 0 ? 0.70710678F : 1) / kNetworks;
+                       carried[0].values[cell] += across * water;
+                       carried[1].values[cell] += down * water;
+                     });
+                   });
+  std::array<Plane, 2> ways = carried;
+  for (int a = 0; a < 2; ++a) {
+    gather(ways[a], grid, threads, [v = carried[a].values.data()](const Around& at) {
+      return 0.25F * v[at.centre] +
+             0.125F * ((v[at.west] + v[at.east]) + (v[at.north] + v[at.south])) +
+             0.0625F *
+                 ((v[at.north_west] + v[at.south_east]) + (v[at.north_east] + v[at.south_west]));
+    });
+  }
+  const double most = exact::log(1 + static_cast<double>(height.values.size()));
+  for_each_cell(height, threads, [&](int cell) {
+    float& across = ways[0].values[cell];
+    float& down = ways[1].values[cell];
+    const float water = std::sqrt(across * across + down * down);
+    const auto scale = static_cast<float>(water > 0 ? exact::log(1.0 + water) / most / water : 0);
+    across *= scale;
+    down *= scale;
+  });
+  return ways;
 }
 
 int flow_bytes_per_cell() { return 18 + kDrainageBytesPerCell; }

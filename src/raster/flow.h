@@ -1,6 +1,7 @@
 // Drainage maps: where the rivers run.
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "base/plane.h"
@@ -16,5 +17,10 @@ Plane flow(const Plane& height, const TerrainGrid& grid, std::optional<double> s
 
 /// The memory that `flow` takes, with its result but not its input.
 int flow_bytes_per_cell();
+
+/// The way that water runs, along x and along y. Its length is the logarithm of the cells that
+/// drain through a cell, as a share of that of all the cells.
+std::array<Plane, 2> flow_directions(const Plane& height, const TerrainGrid& grid,
+                                     std::optional<double> sea_level, int threads);
 
 }  // namespace texkiln

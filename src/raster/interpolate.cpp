@@ -174,17 +174,17 @@ void interpolate(const PlaneLookup& lookup, const LookupBlock& pixels, const Rec
       0, 0, pixels.block.width, pixels.block.height);
 }
 
-void read_plane(const Plane& plane, std::array<int, 2> periods, const Rect& rect, MutableView out) {
-  const bool inside =
-      rect.x >= 0 && rect.x + rect.width <= (periods[0] > 0 ? periods[0] : plane.width);
+void read_plane(View plane, std::array<int, 2> size, std::array<int, 2> periods, const Rect& rect,
+                MutableView out) {
+  const bool inside = rect.x >= 0 && rect.x + rect.width <= (periods[0] > 0 ? periods[0] : size[0]);
   for (int y = 0; y < rect.height; ++y) {
-    const float* row = plane.row(pixel_for(rect.y + y, plane.height, periods[1]));
+    const float* row = plane.row(pixel_for(rect.y + y, size[1], periods[1]));
     if (inside) {
       std::copy_n(row + rect.x, rect.width, out.row(y));
       continue;
     }
     for (int x = 0; x < rect.width; ++x) {
-      out.row(y)[x] = row[pixel_for(rect.x + x, plane.width, periods[0])];
+      out.row(y)[x] = row[pixel_for(rect.x + x, size[0], periods[0])];
     }
   }
 }

@@ -38,6 +38,12 @@ void interpolate(const PlaneLookup& lookup, const LookupBlock& pixels, const Rec
 
 /// Copies a rectangle that may lie outside the plane. An axis with a period above 0 repeats after
 /// that many pixels, and any other holds its edge.
-void read_plane(const Plane& plane, std::array<int, 2> periods, const Rect& rect, MutableView out);
+void read_plane(View plane, std::array<int, 2> size, std::array<int, 2> periods, const Rect& rect,
+                MutableView out);
+
+inline void read_plane(const Plane& plane, std::array<int, 2> periods, const Rect& rect,
+                       MutableView out) {
+  read_plane({plane.row(0), plane.width}, {plane.width, plane.height}, periods, rect, out);
+}
 
 }  // namespace texkiln

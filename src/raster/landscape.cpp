@@ -27,10 +27,12 @@ void walk_upstream(const Drainage& drainage, const Body& body) {
 
 }  // namespace
 
-Landscape::Landscape(Ground ground, const TerrainGrid& grid, bool has_sea, int threads)
+Landscape::Landscape(Ground ground, const TerrainGrid& grid, bool has_sea,
+                     const Restraints* restraints, int threads)
     : ground_(std::move(ground)),
       grid_(grid),
       has_sea_(has_sea),
+      restraints_(restraints),
       threads_(threads),
       upstream_(ground_.surface.values.size(), 1),
       lost_(ground_.surface.width, ground_.surface.height),
@@ -48,11 +50,17 @@ Landscape::Landscape(Ground ground, const TerrainGrid& grid, bool has_sea, int t
     for (int x = 0; x < width; ++x) add_ends(x, (surface.height - 1) * width + x, width);
   }
   hold_bounds();
+  if (restraints != nullptr) restrained_ = {ground_.surface, ground_.sediment, lost_};
 }
 
 void Landscape::route(std::uint64_t seed, bool cross_pits) {
   route_water(ground_.surface, {grid_, has_sea_, seed, cross_pits}, threads_, drainage_);
-  count_upstream(drainage_, upstream_);
+  if (restraints_ == nullptr) return count_upstream(drainage_, upstream_);
+  std::vector<float>& water = scratch_.values = restraints_->rain.values;
+  for (const int cell : drainage_.order) {
+    upstream_[cell] = static_cast<std::int32_t>(lower(water[cell] + 0.5F, 0x1p30F));
+    if (drainage_.receiver[cell] != cell) water[drainage_.receiver[cell]] += water[cell];
+  }
 }
 
 void Landscape::breach(float share) {
@@ -196,13 +204,31 @@ void Landscape::rebound() {
     surface[cell] += lower(kShare * lifted[cell] * lower(1, 8 * room), 0.5F * room);
     lost[cell] = 0;
   });
+  if (restraints_ != nullptr) restrained_[2] = lost_;
+}
+
+void Landscape::restrain(Plane Restraints::*field) {
+  if (restraints_ == nullptr) return;
+  const float* allowed = (restraints_->*field).values.data();
+  const float* rain = restraints_->rain.values.data();
+  const std::int32_t* upstream = upstream_.data();
+  const std::array planes = {&ground_.surface, &ground_.sediment, &lost_};
+  for (std::size_t i = 0; i < planes.size(); ++i) {
+    float* now = planes[i]->values.data();
+    float* before = restrained_[i].values.data();
+    for_each_cell(lost_, threads_, [=](int cell) {
+      const float wet = lower(1, rain[cell] + positive(static_cast<float>(upstream[cell] - 1)));
+      before[cell] += lower(1, allowed[cell]) * wet * (now[cell] - before[cell]);
+      now[cell] = before[cell];
+    });
+  }
 }
 
 void Landscape::hold_bounds() {
   float* surface = ground_.surface.values.data();
   for (const Edge& edge : edges_) {
     // A large river leaves on a gentler slope, or it would cut down without end.
-    const float river = std::sqrt(static_cast<float>(upstream_[edge.cell] - 1));
+    const float river = std::sqrt(static_cast<float>(std::max(upstream_[edge.cell] - 1, 0)));
     float rise = edge.rise / (1 + river / 3);
     if (river < 8) {
       // Elsewhere the edge is no steeper than the ground inside it, or a plain would end in a step.

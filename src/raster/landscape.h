@@ -2,12 +2,14 @@
 // UnitTerrain, and lengths are in cells. erosion.cpp sets the rates and runs the processes in turn.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <utility>
 #include <vector>
 
 #include "base/plane.h"
 #include "raster/drainage.h"
+#include "raster/restraints.h"
 #include "raster/terrain_grid.h"
 
 namespace texkiln {
@@ -21,7 +23,9 @@ struct Ground {
 
 class Landscape {
  public:
-  Landscape(Ground ground, const TerrainGrid& grid, bool has_sea, int threads);
+  /// `restraints` may be null, and must outlive this.
+  Landscape(Ground ground, const TerrainGrid& grid, bool has_sea, const Restraints* restraints,
+            int threads);
 
   [[nodiscard]] Ground release() && { return std::move(ground_); }
 
@@ -46,6 +50,9 @@ class Landscape {
   /// Lifts the land by most of what it has lately lost nearby, as the crust does, so that valleys
   /// deepen while the mountains keep their height.
   void rebound();
+  /// Takes back a part of all that has happened since the last call, where the ground is dry or
+  /// that field of the restraints is below 1.
+  void restrain(Plane Restraints::*field);
   /// Ends a step: the edges follow the ground inside them, and the sea and the land keep their
   /// places.
   void hold_bounds();
@@ -61,12 +68,14 @@ class Landscape {
   Ground ground_;
   TerrainGrid grid_;
   bool has_sea_;
+  const Restraints* restraints_;
   int threads_;
   std::vector<Edge> edges_;
   Drainage drainage_;
   std::vector<std::int32_t> upstream_;
   Plane lost_;  ///< Since the last rebound.
   Plane scratch_;
+  std::array<Plane, 3> restrained_;  ///< The surface, sediment and loss, as `restrain` left them.
 };
 
 }  // namespace texkiln

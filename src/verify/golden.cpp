@@ -8,6 +8,7 @@
 #include "export/side_file.h"
 #include "formats/packer.h"
 #include "platform/temporary_file.h"
+#include "verify/golden_points.h"
 
 namespace texkiln {
 namespace {
@@ -31,6 +32,7 @@ class Candidate {
   [[nodiscard]] fs::path path() const { return file_.name(); }
 
   [[nodiscard]] CaseResult compare(const GoldenJob& job) const {
+    if (planned_.holds_points) return compare_points(planned_.path, path());
     const ImageSpec& spec = planned_.spec;
     const RawShape shape{spec.width, spec.height, spec.depth, Packer(spec).channels(),
                          spec.encoding.bits()};
@@ -65,7 +67,7 @@ std::string golden_pattern(const fs::path& folder) {
 
 std::vector<fs::path> golden_paths(Source& source, const GoldenJob& job) {
   const FilePlan plan(source, job);
-  const Format& format = *plan.outputs()[0].spec.format;
+  const Format& format = *plan.all_outputs()[0].spec.format;
   if (format.has(Format::mesh)) {
     throw bad_input("--golden compares images, and {} is a mesh; check its height, or use --lock",
                     format.name);

@@ -50,6 +50,7 @@ bool is_stray(const std::filesystem::path& file, Source& source) {
     return rest.starts_with(output.name) && is_numbering(rest.substr(output.name.size()));
   };
   return std::ranges::none_of(source.graph().outputs, names_it) &&
+         std::ranges::none_of(source.graph().point_sets, names_it) &&
          !is_of_another_preset(stem, source);
 }
 
@@ -59,7 +60,7 @@ std::vector<std::string> golden_notes(Source& source, const ExportJob& job,
                                       const std::filesystem::path& folder) {
   std::vector<std::string> notes;
   const FilePlan plan(source, job);
-  const PlannedOutput& first = plan.outputs()[0];
+  const PlannedOutput first = plan.all_outputs()[0];
   if (first.spec.options.auto_range && !first.spec.encoding.is_float()) {
     notes.push_back(fmt::format(
         "note: --range auto stretches `{}` to fill its file, so the check cannot see it scaled or "

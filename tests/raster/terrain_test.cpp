@@ -95,6 +95,11 @@ void check_within(const Plane& result, const Plane& input) {
   CHECK(range.high <= std::ranges::max(input.values));
 }
 
+Plane eroded_height(const Plane& height, const TerrainGrid& grid, const ErosionSettings& settings,
+                    int threads) {
+  return erode(height, grid, settings, {}, threads).height;
+}
+
 }  // namespace
 
 TEST_CASE("simulations give the same bits on any number of threads") {
@@ -102,7 +107,7 @@ TEST_CASE("simulations give the same bits on any number of threads") {
   const TerrainGrid grid{1, 1.01, true, false};
   const auto digest = [&](int threads) {
     Digest sum;
-    for (const Plane& plane : {erode(land, grid, {.sea_level = -25}, threads),
+    for (const Plane& plane : {eroded_height(land, grid, {.sea_level = -25}, threads),
                                thermal(land, grid, 30, threads), flow(land, grid, -25, threads)}) {
       sum.add_bytes(std::as_bytes(std::span(plane.values)));
     }
@@ -113,7 +118,7 @@ TEST_CASE("simulations give the same bits on any number of threads") {
 }
 
 TEST_CASE("eroded ground bends no more at its edge than inside") {
-  const Plane land = erode(hills(128, 128), {}, {}, 2);
+  const Plane land = eroded_height(hills(128, 128), {}, {}, 2);
   const auto bend = [&](int y) {
     double total = 0;
     for (int x = 0; x < land.width; ++x)
@@ -132,9 +137,9 @@ TEST_CASE("simulations are bounded and conserve, on tiny, thin and rough planes"
   // Few values, so that there are many ties.
   const Plane rough =
       plane_of(width, height, [](int x, int y) { return derive_seed(x, y) % 4 * 10; });
-  check_within(erode(rough, grid, {}, 1), rough);
-  check_within(erode(rough, grid, {2, 1, 1, 5.0}, 1), rough);
-  check_within(erode(rough, grid, {2, 0, 0}, 1), rough);
+  check_within(eroded_height(rough, grid, {}, 1), rough);
+  check_within(eroded_height(rough, grid, {2, 1, 1, 5.0}, 1), rough);
+  check_within(eroded_height(rough, grid, {2, 0, 0}, 1), rough);
   CHECK(mean(thermal(rough, grid, 20, 1)) == Approx(mean(rough)).epsilon(1e-6));
 
   const Plane share = flow(rough, grid, {}, 1);
@@ -148,14 +153,14 @@ TEST_CASE("simulations are bounded and conserve, on tiny, thin and rough planes"
   CHECK((grid.wrap_x && grid.wrap_y ? worst_of(share.values) : leaving) == Approx(1));
 
   const Plane flat(width, height, 7);
-  CHECK(erode(flat, grid, {}, 1).values == flat.values);
+  CHECK(eroded_height(flat, grid, {}, 1).values == flat.values);
   CHECK(thermal(flat, grid, 30, 1).values == flat.values);
 }
 
 TEST_CASE("simulations refuse heights that are not finite") {
   Plane land(4, 4);
   land.at(2, 1) = std::numeric_limits<float>::quiet_NaN();
-  CHECK_THAT(error_from([&] { (void)erode(land, kOpen, {}, 1); }),
+  CHECK_THAT(error_from([&] { (void)eroded_height(land, kOpen, {}, 1); }),
              has("erode is NaN at its cell 2,1"));
   CHECK_THAT(error_from([&] { (void)thermal(land, kOpen, 30, 1); }), has("thermal is NaN"));
   land.at(2, 1) = std::numeric_limits<float>::infinity();
@@ -164,48 +169,49 @@ TEST_CASE("simulations refuse heights that are not finite") {
 
 TEST_CASE("erosion drains the pits and follows its settings") {
   const Plane land = hills(128, 128);
-  const Plane eroded = erode(land, kOpen, {}, 1);
+  const Plane eroded = eroded_height(land, kOpen, {}, 1);
   check_within(eroded, land);
   CHECK(pit_share(land) > 0.005);
   CHECK(pit_share(eroded) == 0);
 
   const auto change = [&](double strength) {
-    return distance(erode(land, kOpen, {strength}, 1), land);
+    return distance(eroded_height(land, kOpen, {strength}, 1), land);
   };
   CHECK(change(0) == 0);
   CHECK(change(0.001) < 0.02 * change(1));
   CHECK(change(0.3) < change(1));
   CHECK(change(1) < change(2));
-  CHECK(mean(erode(land, kOpen, {.deposition = 1}, 1)) >
-        mean(erode(land, kOpen, {.deposition = 0}, 1)));
-  CHECK(steepest_degrees(erode(land, kOpen, {.smoothing = 1}, 1), kOpen) <
+  CHECK(mean(eroded_height(land, kOpen, {.deposition = 1}, 1)) >
+        mean(eroded_height(land, kOpen, {.deposition = 0}, 1)));
+  CHECK(steepest_degrees(eroded_height(land, kOpen, {.smoothing = 1}, 1), kOpen) <
         steepest_degrees(eroded, kOpen));
-  CHECK(distance(erode(land, kOpen, {.seed = 1}, 1), eroded) > 0);
+  CHECK(distance(eroded_height(land, kOpen, {.seed = 1}, 1), eroded) > 0);
 }
 
 TEST_CASE("erosion leaves the sea and the coast where they are") {
   const Plane land = hills(128, 96);
-  const Plane eroded = erode(land, kTorus, {.sea_level = 0.1}, 1);
+  const Plane eroded = eroded_height(land, kTorus, {.sea_level = 0.1}, 1);
   CHECK(distance(eroded, land) > 0.5);
   CHECK(mean_of(land, 0, [&](int x, int y) {
           return land.at(x, y) <= 0.1 ? eroded.at(x, y) == land.at(x, y) : eroded.at(x, y) > 0.1;
         }) == 1);
-  CHECK(erode(land, kTorus, {.sea_level = 1000}, 1).values == land.values);
+  CHECK(eroded_height(land, kTorus, {.sea_level = 1000}, 1).values == land.values);
 }
 
 TEST_CASE("erosion scales with the heights, and keeps its look at any extent and resolution") {
   const Plane land = hills(128, 128);
-  const Plane eroded = erode(land, kOpen, {}, 1);
+  const Plane eroded = eroded_height(land, kOpen, {}, 1);
   const auto times = [](const Plane& plane, double factor) {
     return plane_of(plane.width, plane.height,
                     [&](int x, int y) { return plane.at(x, y) * factor; });
   };
-  CHECK(distance(erode(times(land, 1024), {1e-3, 1e-3}, {}, 1), times(eroded, 1024)) == 0);
+  CHECK(distance(eroded_height(times(land, 1024), {1e-3, 1e-3}, {}, 1), times(eroded, 1024)) == 0);
   // Another factor rounds the input differently, which may turn a small river.
   const double change = distance(eroded, land);
-  CHECK(distance(times(erode(times(land, 1e-3), kOpen, {}, 1), 1e3), eroded) < 0.1 * change);
-  CHECK(distance(resample(erode(hills(300, 300), kOpen, {}, 1), 128, 128, kOpen, 1), eroded) <
-        0.4 * change);
+  CHECK(distance(times(eroded_height(times(land, 1e-3), kOpen, {}, 1), 1e3), eroded) <
+        0.1 * change);
+  CHECK(distance(resample(eroded_height(hills(300, 300), kOpen, {}, 1), 128, 128, kOpen, 1),
+                 eroded) < 0.4 * change);
 }
 
 TEST_CASE("erosion leaves no seam on a wrapped axis") {
@@ -223,17 +229,17 @@ TEST_CASE("erosion leaves no seam on a wrapped axis") {
   };
   // The same ground, simulated with and without the seam through it. Chance is tied to the cells,
   // so the two agree in kind and not in bits.
-  const Plane inside = erode(rolled(land, 64, 64), kTorus, {}, 1);
-  const Plane across = rolled(erode(land, kTorus, {}, 1), 64, 64);
+  const Plane inside = eroded_height(rolled(land, 64, 64), kTorus, {}, 1);
+  const Plane across = rolled(eroded_height(land, kTorus, {}, 1), 64, 64);
   CHECK(bend(across) == Approx(bend(inside)).epsilon(0.3));
   CHECK(distance(across, inside) < 0.6 * distance(inside, rolled(land, 64, 64)));
-  CHECK(bend(rolled(erode(land, kOpen, {}, 1), 64, 64)) > 2 * bend(inside));
+  CHECK(bend(rolled(eroded_height(land, kOpen, {}, 1), 64, 64)) > 2 * bend(inside));
 }
 
 TEST_CASE("erosion cuts a cone as deeply along the axes as along the diagonals") {
   const Plane cone =
       plane_of(192, 192, [](int x, int y) { return std::max(0.0, 90 - radius(x, y, 192)); });
-  const Plane eroded = erode(cone, kOpen, {}, 1);
+  const Plane eroded = eroded_height(cone, kOpen, {}, 1);
   const auto cut = [&](bool near_axis) {
     return mean_of(cone, 0, [&](int x, int y) {
       const bool axial = std::cos(4 * std::atan2(y - 95.5, x - 95.5)) > 0;

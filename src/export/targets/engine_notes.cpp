@@ -76,7 +76,7 @@ std::string slot_remark(ExportTarget target, const Graph& graph, const Graph::Ou
 std::vector<std::string> engine_notes(const Graph& graph, const ExportJob& job,
                                       const FilePlan& plan) {
   std::vector<std::string> notes;
-  if (!job.target) return notes;
+  if (!job.target || plan.outputs().empty()) return notes;
   const ExportTarget target = *job.target;
   const auto add = [&](const std::string& remark) {
     if (!remark.empty()) notes.push_back("note: " + remark);

@@ -7,6 +7,7 @@
 #include "base/make_error.h"
 #include "formats/read/input_file.h"
 #include "formats/read/open_image.h"
+#include "formats/read/point_list.h"
 #include "formats/read/upright.h"
 
 namespace texkiln {
@@ -113,6 +114,7 @@ void read_planes(RowSource& source, const SampleConverter& converter, std::vecto
 
 LoadedImage load_image(const ImageRequest& request) {
   using enum ImageRequest::Wanted;
+  if (request.wanted == points) return {.points = read_point_list(request.path)};
   auto source = open_image(request.path, {shape_of(request), request.wanted == description});
   const ImageInfo info = source->info();
   if (info.depth > 1) throw read_error(request.path, "it is a volume, and a 2D image is needed");

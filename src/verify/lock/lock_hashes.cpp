@@ -37,12 +37,14 @@ class ValueDigests {
     if (expr.kind == Expr::Kind::number) {
       digest.add("number", spell_number(expr));
     } else if (expr.kind != Expr::Kind::text) {
-      digest.add(expr.kind == Expr::Kind::list    ? "list"
-                 : expr.kind == Expr::Kind::range ? "range"
-                                                  : "material");
+      digest.add(expr.kind == Expr::Kind::list     ? "list"
+                 : expr.kind == Expr::Kind::range  ? "range"
+                 : expr.kind == Expr::Kind::points ? "points"
+                                                   : "material");
       for (std::size_t i = 0; expr.material && i < expr.items.size(); ++i)
         digest.add(expr.material->members[i].name);
       for (const Expr* item : expr.items) {
+        if (item == nullptr) continue;
         const std::optional<Digest> part = of(*item);
         if (!part) return std::nullopt;
         digest.add(*part);
@@ -81,6 +83,10 @@ std::vector<LockEntry> output_entries(const FilePlan& plan, const PixelDigests& 
     }
     entries.push_back(
         {true, output.name, pixels.values.at(output.value).hex(), storage, output.span});
+  }
+  for (const PlannedOutput& planned : plan.point_sets()) {
+    const Graph::Output& points = *planned.output;
+    entries.push_back({true, points.name, pixels.values.at(points.value).hex(), {}, points.span});
   }
   // Pixels outside the window decide it too, and they are in no hash.
   if (const auto& range = pixels.measured_range) {

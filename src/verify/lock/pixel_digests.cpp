@@ -6,6 +6,7 @@
 #include "bake/baker.h"
 #include "bake/stage_cache.h"
 #include "engine/sinks.h"
+#include "export/points_file.h"
 #include "nodes/surface.h"
 
 namespace texkiln {
@@ -20,13 +21,13 @@ struct Varying {
 std::vector<Varying> find_varying(const FilePlan& plan,
                                   std::span<const Graph::NamedValue* const> definitions) {
   std::unordered_set<const Expr*> seen;
-  for (const PlannedOutput& planned : plan.outputs()) seen.insert(planned.output->value);
+  for (const PlannedOutput& planned : plan.all_outputs()) seen.insert(planned.output->value);
   std::vector<Varying> found;
   for (const Graph::NamedValue* named : definitions) {
     for (std::vector<const Expr*> waiting = {named->value}; !waiting.empty();) {
       const Expr* expr = waiting.back();
       waiting.pop_back();
-      if (!expr->has_call || !seen.insert(expr).second) continue;
+      if (expr == nullptr || !expr->has_call || !seen.insert(expr).second) continue;
       if (expr->kind == Expr::Kind::call) {
         found.push_back({expr, named});
       } else {
@@ -106,8 +107,16 @@ class DigestBake {
       rest = rest.subspan(count);
     }
 
+    if (!with_outputs) return;
+    for (const PlannedOutput& planned : plan_.point_sets()) {
+      PointSet points(baker, *planned.output, run_.window);
+      FileReport report;
+      write_points(points, *planned.output, nullptr, report);
+      digests_.values[planned.output->value] = digest_of(report.pixel_hash);
+    }
+    if (plan_.outputs().empty()) return;
     const ImageSpec& first = plan_.outputs()[0].spec;
-    if (with_outputs && run_.window && first.options.auto_range && !first.encoding.is_float()) {
+    if (run_.window && first.options.auto_range && !first.encoding.is_float()) {
       digests_.measured_range = baker.whole_range(wanted[0].output);
     }
   }
