@@ -21,7 +21,7 @@ endif()
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
-foreach(layer base platform kernels raster ir graph nodes lang engine bake)
+foreach(layer base platform kernels raster surface ir graph nodes lang engine bake)
   add_subdirectory(src/${layer})
 endforeach()
 if(NOT TEXKILN_CORE_ONLY)

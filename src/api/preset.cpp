@@ -9,6 +9,7 @@
 #include "export/bake_files.h"
 #include "export/targets/import_settings.h"
 #include "formats/read/load_image.h"
+#include "formats/read/load_mesh.h"
 #include "texkiln/texkiln.h"
 
 namespace texkiln {
@@ -21,19 +22,19 @@ Preset& Preset::operator=(Preset&&) noexcept = default;
 Preset::~Preset() = default;
 
 Preset Preset::built_in(std::string_view name) {
-  Preset preset(std::make_unique<Source>(load_image));
+  Preset preset(std::make_unique<Source>(load_image, load_mesh));
   preset.source_->load_built_in(name);
   return preset;
 }
 
 Preset Preset::from_file(const std::filesystem::path& path) {
-  Preset preset(std::make_unique<Source>(load_image));
+  Preset preset(std::make_unique<Source>(load_image, load_mesh));
   preset.source_->load_file(path);
   return preset;
 }
 
 Preset Preset::from_text(std::string_view text) {
-  Preset preset(std::make_unique<Source>(load_image));
+  Preset preset(std::make_unique<Source>(load_image, load_mesh));
   preset.source_->load_text(text, "<text>");
   return preset;
 }

@@ -5,6 +5,7 @@
 
 #include "bake/precision.h"
 #include "base/make_error.h"
+#include "ir/arithmetic.h"
 #include "nodes/statistics.h"
 #include "platform/deep_stack.h"
 
@@ -39,6 +40,19 @@ double farthest_along(const GridAxis& axis, std::int64_t first, std::int64_t cou
   return std::max(std::abs(axis.position(first)), std::abs(axis.position(first + count)));
 }
 
+/// Past the padding of a mesh, a normal is flat, and anything else is as near to 0 as its range is.
+Channels cleared_past_padding(Channels channels, const Graph::Output& output,
+                              const SurfaceMap& surface) {
+  const Value reach = read_surface(*channels[0].program, surface, {SurfaceField::Kind::reach});
+  for (std::size_t c = 0; c < channels.size(); ++c) {
+    const double ground = output.value->type != kNormal ? std::clamp(0.0, output.low, output.high)
+                          : c == 2                      ? 1
+                                                        : 0;
+    if (constant_of(channels[c]) != ground) channels[c] = select(reach, channels[c], ground);
+  }
+  return channels;
+}
+
 bool is_comparison(const Expr& expr) {
   return expr.node != nullptr &&
          std::string_view("<>=!").find(expr.node->name[0]) != std::string_view::npos;
@@ -71,14 +85,19 @@ Channels Baker::lower(const Expr& expr, bool must_tile) {
 }
 
 PassOutput Baker::lower(const Graph::Output& output) {
-  return {fmt::format("output `{}`", output.name), output.span, lower(*output.value),
+  Channels channels = lower(*output.value);
+  if (const SurfaceMap* surface = graph().canvas.surface.get();
+      surface != nullptr && surface->has_gaps && !lowering_.options().points) {
+    channels = cleared_past_padding(std::move(channels), output, *surface);
+  }
+  return {fmt::format("output `{}`", output.name), output.span, std::move(channels),
           output.value->type == kNormal};
 }
 
 Pass Baker::pass(std::vector<PassOutput> outputs, const std::optional<Rect>& window) {
   const Canvas& canvas = graph().canvas;
   Pass pass{canvas.grid(), lowering_.options().samples,
-            window.value_or(Rect{0, 0, canvas.width, canvas.height}), 0, canvas.depth};
+            window.value_or(Rect{0, 0, canvas.width, canvas.height}), 0, canvas.slices()};
   pass.outputs = std::move(outputs);
   check_within("a window's width", pass.window.width, 1, Canvas::kMaxEdge);
   check_within("a window's height", pass.window.height, 1, Canvas::kMaxEdge);

@@ -20,7 +20,9 @@ constexpr int kParserLevels = 512;
 
 }  // namespace
 
-Source::Source(ImageLoader load_image) : loader_(built_in_files()), images_(std::move(load_image)) {
+Source::Source(ImageLoader load_image, MeshLoader load_mesh)
+    : loader_(built_in_files()), images_(std::move(load_image)), meshes_(std::move(load_mesh)) {
+  overrides_.meshes = &meshes_;
   overrides_.parse = [this](const std::string& name, const std::string& text) -> const Module& {
     return loader_.load_value(name, text);
   };
@@ -107,6 +109,7 @@ std::unique_ptr<Graph> Source::graph_with(std::map<std::string, std::string> can
 std::vector<std::filesystem::path> Source::inputs() const {
   std::vector<std::filesystem::path> paths = loader_.files();
   paths.insert(paths.end(), images_.paths().begin(), images_.paths().end());
+  paths.insert(paths.end(), meshes_.paths().begin(), meshes_.paths().end());
   return paths;
 }
 

@@ -6,6 +6,7 @@
 
 #include "bake/kept_stages.h"
 #include "graph/graph.h"
+#include "graph/mesh_files.h"
 #include "lang/loader.h"
 
 namespace texkiln {
@@ -13,7 +14,7 @@ namespace texkiln {
 class Source {
  public:
   /// It holds nothing until one of the `load` functions is called, once.
-  explicit Source(ImageLoader load_image = {});
+  explicit Source(ImageLoader load_image = {}, MeshLoader load_mesh = {});
   Source(const Source&) = delete;
   Source& operator=(const Source&) = delete;
 
@@ -70,6 +71,7 @@ class Source {
   bool from_standard_input_ = false;
   Overrides overrides_;
   ImageFiles images_;
+  MeshFiles meshes_;
   std::unique_ptr<Graph> graph_;
   std::optional<KeptStages> kept_stages_;
 };

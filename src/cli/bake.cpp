@@ -138,8 +138,8 @@ Command bake_command() {
       "Output",
       {{"--output",
         "PATH",
-        "A file; a folder ending in /; a pattern with {preset}, {name}, {seed}, {x}, {y}, {z} and "
-        "{mip}; or - with --format.",
+        "A file; a folder ending in /; a pattern with {preset}, {name}, {seed}, {x}, {y}, {z}, "
+        "{face} and {mip}; or - with --format.",
         {},
         "-o"},
        {"--skip-existing", "", "Leaves out each tile and seed whose files are all there."},

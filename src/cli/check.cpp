@@ -9,6 +9,7 @@
 #include "export/side_file.h"
 #include "export/targets/target.h"
 #include "formats/read/load_image.h"
+#include "formats/read/load_mesh.h"
 #include "verify/golden.h"
 #include "verify/golden_notes.h"
 #include "verify/lock/lock_compare.h"
@@ -117,7 +118,7 @@ int run_check(const CommandLine& line) {
   if (line.has("--lock")) report.protect({line.text("--lock")}, "the lock file");
 
   return report.run([&](Cases& cases) {
-    Source source(load_image);
+    Source source(load_image, load_mesh);
     load(line, source, report);
     static_cast<ExportJob&>(job) = make_export_job(source, job.files, job.run);
     report.notes.listen_to(job);

@@ -63,6 +63,21 @@ std::string describe_images(const Graph& graph) {
   return text.empty() ? "" : "\nImages:\n" + text;
 }
 
+std::string describe_surface(const Canvas& canvas) {
+  if (!canvas.surface) return "";
+  const auto* mesh = dynamic_cast<const MeshMap*>(canvas.surface.get());
+  const SurfaceMap::Footprints footprints = canvas.surface->footprints;
+  return fmt::format(
+      "Surface: {}; a pixel spans {:.3g} to {:.3g} world units, typically {:.3g}\n",
+      mesh == nullptr
+          ? fmt::format("a sphere, as {}", canvas.is_cube() ? "a cube" : "one equirect map")
+          : fmt::format("{}, {}, {:.4g} from corner to corner, padding {}",
+                        printable(canvas.mesh.path.string()),
+                        counted(std::ssize(mesh->mesh().triangles), "triangle"), mesh->diagonal,
+                        canvas.padding),
+      footprints.least, footprints.greatest, footprints.typical);
+}
+
 std::string describe_tape(const Tape& tape) {
   return fmt::format("{}, {}, halo {}x{} pixels", counted(std::ssize(tape.steps), "step"),
                      counted(std::ssize(tape.registers), "register"), tape.margin.x, tape.margin.y);
@@ -126,6 +141,7 @@ int run_explain(const CommandLine& line) {
       fmt::format("Canvas: {} pixels, extent {}, origin {}, {} grid, wrap {}, seed {}\n",
                   canvas.size_text(), canvas.extent, fmt::join(canvas.origin, ","),
                   canvas.vertex_grid ? "vertex" : "center", canvas.wrap_text(), canvas.seed);
+  text += describe_surface(canvas);
   const PassPlan planned = baker.engine().plan(pass);
   const Schedule& schedule = planned.schedule;
   if (!planned.note.empty()) notes.add(planned.note);

@@ -49,8 +49,12 @@ std::string preset_help(Source& source) {
       hanging("", fmt::format("{}: {}", source.name(), source.module().description), 0);
   if (!graph.outputs.empty()) {
     text +=
-        fmt::format("\nCanvas: size={} extent={} grid={} wrap={}\n", canvas.size_text(),
-                    canvas.extent, canvas.vertex_grid ? "vertex" : "center", canvas.wrap_text());
+        fmt::format("\nCanvas: size={} extent={} grid={} wrap={}{}\n", canvas.size_text(),
+                    canvas.extent, canvas.vertex_grid ? "vertex" : "center", canvas.wrap_text(),
+                    canvas.projection != Projection::flat
+                        ? fmt::format(" projection={}",
+                                      kProjectionNames[static_cast<std::size_t>(canvas.projection)])
+                        : "");
   }
   const std::vector<LibraryFunction> functions = library_functions(source);
   if (!functions.empty()) text += "\nFunctions:\n";

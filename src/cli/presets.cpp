@@ -35,7 +35,8 @@ Json to_json(Source& source) {
           {"wrap", graph.canvas.wrap_text()},
           {"outputs", outputs},
           {"params", params},
-          {"functions", functions}};
+          {"functions", functions},
+          {"projection", kProjectionNames[static_cast<std::size_t>(graph.canvas.projection)]}};
 }
 
 std::string library_names() {

@@ -13,6 +13,7 @@
 #include "export/bake_files.h"
 #include "export/write_image.h"
 #include "formats/read/load_image.h"
+#include "formats/read/load_mesh.h"
 #include "preview/watch.h"
 
 namespace texkiln {
@@ -44,8 +45,8 @@ Job read_job(const CommandLine& line) {
       PathPattern(files.path),
       &picture_format(files.path)};
 
-  for (const auto field :
-       {PathPattern::name, PathPattern::x, PathPattern::y, PathPattern::z, PathPattern::mip}) {
+  for (const auto field : {PathPattern::name, PathPattern::x, PathPattern::y, PathPattern::z,
+                           PathPattern::mip, PathPattern::face}) {
     if (job.path.has(field)) {
       throw bad_input("a preview is one picture, so its path takes only {{preset}} and {{seed}}");
     }
@@ -96,7 +97,7 @@ std::string draw_once(const CommandLine& line, Job job, Source& source) {
   preview::Watch watch;
   while (true) {
     {
-      Source source(load_image);
+      Source source(load_image, load_mesh);
       try {
         const std::string path = draw_once(line, job, source);
         if (!line.has("--quiet")) print_message(fmt::format("drew {}", path));
@@ -118,7 +119,7 @@ std::string draw_once(const CommandLine& line, Job job, Source& source) {
 int run_preview(const CommandLine& line) {
   const Job job = read_job(line);
   if (line.has("--watch")) draw_on_every_save(line, job);
-  Source source(load_image);
+  Source source(load_image, load_mesh);
   draw_once(line, job, source);
   return 0;
 }

@@ -8,6 +8,7 @@
 #include "export/storage_settings.h"
 #include "export/targets/target.h"
 #include "formats/read/load_image.h"
+#include "formats/read/load_mesh.h"
 
 namespace texkiln {
 namespace {
@@ -65,7 +66,17 @@ FlagGroup canvas_flags() {
            {"--seed", "N", "From 0 to 2^64 - 1. Default 0."},
            {"--like", "FILE|PRESET",
             "Takes the canvas of a preset, or the size of an image, with its extent and place if "
-            "it is georeferenced."}}};
+            "it is georeferenced."},
+           {"--projection",
+            "flat|equirect|cube",
+            "Bakes onto a sphere whose diameter is the extent: as one map, or as six faces named "
+            "by {face}. Default flat.",
+            {kProjectionNames.begin(), kProjectionNames.end()}},
+           {"--mesh", "FILE", "Bakes onto an .obj, .gltf or .glb mesh, laid out by its UVs."},
+           {"--padding", "N", "Pixels that values are carried past each UV island. Default 16."},
+           {"--object", "NAME", "Only this object, group or node of the mesh."},
+           {"--material", "NAME", "Only the mesh's faces that have this material."},
+           {"--uv", "N", "The mesh's UV set, from 0. Default 0."}}};
 }
 
 bool has_source(const CommandLine& line) {
@@ -100,7 +111,7 @@ void read_source(const CommandLine& line, Source& source) {
 }
 
 std::unique_ptr<Source> read_source(const CommandLine& line) {
-  auto source = std::make_unique<Source>(load_image);
+  auto source = std::make_unique<Source>(load_image, load_mesh);
   read_source(line, *source);
   return source;
 }

@@ -97,6 +97,7 @@ class Work {
 };
 
 bool has_size_of_result(const Plane& plane, const Stage& stage) {
+  if (stage.result_size) return *stage.result_size == std::array{plane.width, plane.height};
   return stage.kind == Stage::Kind::whole
              ? plane.width == stage.grid.x.pixels && plane.height == stage.grid.y.pixels
              : plane.width == 3 && plane.height == 1;
@@ -128,7 +129,8 @@ PassPlan Engine::plan(const Pass& pass, int threads) const {
       if (stage->depth() > 0) add_pass(over, schedule_pass(over, threads, options_.block), inputs);
       add_pass(over, {}, inputs + cells * stage->bytes_per_cell);
     }
-    kept += cells * sizeof(float);
+    const auto size = stage->result_size;
+    kept += (size ? 1.0 * (*size)[0] * (*size)[1] : cells) * sizeof(float);
   }
   add_pass(pass, plan.schedule, 0);
   plan.note = work.note(pass);

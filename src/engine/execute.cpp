@@ -4,6 +4,7 @@
 
 #include "engine/seed_areas.h"
 #include "kernels/simplex_grid.h"
+#include "raster/tile_pyramid.h"
 
 namespace texkiln {
 namespace {
@@ -147,6 +148,18 @@ class OperationRunner {
 
   void operator()(const op::ReadAreas& read) const {
     read_areas(*read.plane, read.area, pixels_for(read.area.lookup), call_.scratch.floats);
+  }
+
+  void operator()(const op::ReadSurface& read) const {
+    const Block& block = call_.block;
+    read.surface->read(read.field, {width_, height_, block.x, block.y, static_cast<int>(block.z)},
+                       call_.scratch.located, call_.out);
+  }
+
+  void operator()(const op::ReadPyramid& read) const {
+    const std::span<const View> in = call_.inputs;
+    read_pyramid(*call_.whole_stage, read.picture,
+                 {in[0], in[1], in[2], in[3], call_.out, width_, height_});
   }
 
   void operator()(const op::CopyPixels& copy) const {

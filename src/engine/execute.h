@@ -22,6 +22,7 @@ using PlaneReader = std::function<void(int channel, const Rect&, Sheet, MutableV
 struct Scratch {
   LatticeScratch lattice;
   std::vector<float> floats;
+  LocatedBlock located;
 };
 
 struct Call {
@@ -34,6 +35,7 @@ struct Call {
   Sheet sheet;
   std::span<const View>
       given;  ///< To the tape, by op::Input::Slot. With none, its seed is the sheet's.
+  const Plane* whole_stage = nullptr;  ///< What `read_stage` reads, if it was computed whole.
 };
 
 /// A scatter has tapes of its own, so scatter.h runs it instead.

@@ -57,6 +57,7 @@ Interpreter::Interpreter(const Tape& tape, const Grid& grid, int max_width, int 
     readers_.push_back(step.shared                    ? stage_results.reader_of(step.value, grid)
                        : step.value->stage != nullptr ? stage_results.reader_of(*step.value->stage)
                                                       : PlaneReader());
+    planes_.push_back(stage_results.find(step.value->stage));
     if (step.scatter)
       scatters_.push_back(std::make_unique<ScatterRunner>(*step.scatter, stage_results, simd));
   }
@@ -109,7 +110,7 @@ std::span<const View> Interpreter::run_steps(const Rect& block, const Block& pos
     }
     const Block pixels{area.width,  area.height, positions.x - margin.x, positions.y - margin.y,
                        positions.z, positions.w};
-    const Call call{simd_, pixels, inputs_, out, scratch_, readers_[i], sheet, given};
+    const Call call{simd_, pixels, inputs_, out, scratch_, readers_[i], sheet, given, planes_[i]};
     if (!step.scatter) {
       execute(step.value->operation, call);
       continue;

@@ -40,6 +40,7 @@ class Interpreter {
   std::vector<float> memory_;
   std::vector<MutableView> registers_;  ///< Each at the block's first pixel.
   std::vector<PlaneReader> readers_;    ///< For each step.
+  std::vector<const Plane*> planes_;    ///< The same, where it reads a whole stage.
   std::vector<double> xs_;              ///< From the far side of the widest margin.
   std::vector<double> ys_;
   std::vector<std::unique_ptr<ScatterRunner>> scatters_;  ///< For each step that is one, in order.

@@ -24,6 +24,11 @@ class StageResults {
 
   /// For statistics and whole stages, which are computed before any pass that reads them.
   [[nodiscard]] bool has(const Stage& stage) const { return whole_.contains(&stage); }
+  /// Null if it is not one of those.
+  [[nodiscard]] const Plane* find(const Stage* stage) const {
+    const auto found = whole_.find(stage);
+    return found != whole_.end() ? found->second.get() : nullptr;
+  }
   void keep(const Stage& stage, std::shared_ptr<const Plane> plane) {
     whole_[&stage] = std::move(plane);
   }

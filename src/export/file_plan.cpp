@@ -10,6 +10,7 @@
 #include "platform/output_file.h"
 #include "platform/terminal.h"
 #include "raster/mipmap.h"
+#include "surface/sphere_map.h"
 
 namespace texkiln {
 namespace {
@@ -115,8 +116,9 @@ FilePlan::FilePlan(Source& source, const ExportJob& job)
   const Format* format = asked_format(files, to_folder_);
   const bool is_mesh = format != nullptr && format->has(Format::mesh);
   const bool holds_volume = format != nullptr && format->has(Format::volume);
-  sliced_ = pattern.has(PathPattern::z) ||
-            (to_folder_ && canvas_.depth > 1 && atlas_ == 0 && !holds_volume);
+  sliced_ = pattern.has(PathPattern::z) || pattern.has(PathPattern::face) ||
+            (to_folder_ && canvas_.slices() > 1 && atlas_ == 0 && !holds_volume);
+  check_surface(pattern, format, job);
   const bool is_plain = !to_folder_ && !pattern.has_fields();
   std::vector<const Graph::Output*> chosen = choose_outputs(
       source.graph(), files, is_plain || is_mesh, added_output(source.graph(), job, *derived_));
@@ -170,7 +172,9 @@ void FilePlan::add_output(const Graph::Output& output, const FileOptions& files,
     path += fmt::format("{}{{preset}}_{{name}}", path.ends_with('/') ? "" : "/");
     if (files.seeds && !folder.has(PathPattern::seed)) path += "_seed{seed}";
     if (files.tiles) path += conventions.tile_suffix;
-    if (sliced_ && !folder.has(PathPattern::z)) path += "_z{z}";
+    if (sliced_ && !folder.has(PathPattern::z) && !folder.has(PathPattern::face)) {
+      path += canvas_.is_cube() ? "_{face}" : "_z{z}";
+    }
     if (mips_ && !format->has(Format::mips)) path += "_mip{mip}";
     path += format->extension;
   }
@@ -202,6 +206,28 @@ void FilePlan::add_output(const Graph::Output& output, const FileOptions& files,
   spec.options.path.clear();
   spec.options.outputs.clear();
   outputs_.push_back({&output, std::move(spec), PathPattern(path)});
+}
+
+void FilePlan::check_surface(const PathPattern& pattern, const Format* format,
+                             const ExportJob& job) const {
+  if (canvas_.surface && format != nullptr && format->has(Format::mesh)) {
+    throw bad_input("{} is made from the heights of a flat canvas, not a sphere or a mesh",
+                    format->name);
+  }
+  if (!canvas_.is_cube()) {
+    if (pattern.has(PathPattern::face)) throw bad_input("{{face}} needs --projection cube");
+    return;
+  }
+  if (pattern.has(PathPattern::z) || atlas_ != 0) {
+    throw bad_input("a cube has faces, not slices; put {{face}} in the path");
+  }
+  if (!sliced_ && (!format->has(Format::volume) || !format->has(Format::mips))) {
+    throw bad_input("{} holds no cube; put {{face}} in the path, or write dds or ktx2",
+                    format->name);
+  }
+  if (!sliced_ && (job.files.tiles || job.run.window)) {
+    throw bad_input("a cube in one file has whole faces; for parts, put {{face}} in the path");
+  }
 }
 
 void FilePlan::check_shapes() const {
@@ -263,7 +289,8 @@ std::vector<PlannedPass> FilePlan::passes(std::uint64_t seed, const Tile& tile) 
     const auto side_by_side = [](int edge, int count) {
       return static_cast<int>(std::min<std::int64_t>(std::int64_t{edge} * count, INT32_MAX));
     };
-    for (int slice = 0; slice < (sliced_ ? at_level(canvas_.depth) : 1); ++slice) {
+    const int slices = canvas_.is_cube() ? canvas_.slices() : at_level(canvas_.depth);
+    for (int slice = 0; slice < (sliced_ ? slices : 1); ++slice) {
       PlannedPass& pass = passes.emplace_back(PlannedPass{mip});
       if (sliced_) pass.slice = slice;
       for (const PlannedOutput& planned : outputs_) {
@@ -273,18 +300,20 @@ std::vector<PlannedPass> FilePlan::passes(std::uint64_t seed, const Tile& tile) 
         spec.width = side_by_side(at_level(window.width), columns());
         spec.height =
             side_by_side(at_level(window.height), atlas_ != 0 ? canvas_.depth / atlas_ : 1);
-        spec.depth = sliced_ || atlas_ != 0 ? 1 : at_level(canvas_.depth);
+        spec.depth = sliced_ || atlas_ != 0 ? 1 : slices;
+        spec.is_cube = canvas_.is_cube() && !sliced_;
         if (spec.georeference) {
           spec.georeference = place_on_map(canvas_, window, spec.width, spec.height);
         }
         if (!planned.path.has(PathPattern::mip)) {
           spec.mip_levels = levels;
           spec.mip_level = mip;
-          spec.largest_level = {window.width, window.height, canvas_.depth};
+          spec.largest_level = {window.width, window.height, sliced_ ? 1 : canvas_.slices()};
         }
         const std::string path = planned.path.fill(
             {preset_, planned.output->name, std::to_string(seed), std::to_string(tile.number[0]),
-             std::to_string(tile.number[1]), std::to_string(slice), std::to_string(mip)});
+             std::to_string(tile.number[1]), std::to_string(slice), std::to_string(mip),
+             std::string(canvas_.is_cube() ? kCubeFaces[slice].name : "")});
         pass.files.push_back({pass.files.size(), path, spec});
       }
     }
@@ -294,7 +323,8 @@ std::vector<PlannedPass> FilePlan::passes(std::uint64_t seed, const Tile& tile) 
 
 // Tiles of other shards count too, or two processes would write one file.
 void FilePlan::check_paths(const std::vector<std::filesystem::path>& inputs) const {
-  if (seeds_.size() * tiles_.size() * outputs_.size() > kMaxFiles / (sliced_ ? canvas_.depth : 1)) {
+  if (seeds_.size() * tiles_.size() * outputs_.size() >
+      kMaxFiles / (sliced_ ? canvas_.slices() : 1)) {
     throw too_many_files();
   }
   struct Owner {

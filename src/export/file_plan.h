@@ -53,6 +53,7 @@ class FilePlan {
   void add_output(const Graph::Output& output, const FileOptions& files,
                   const Conventions& conventions);
   void check_shapes() const;
+  void check_surface(const PathPattern& pattern, const Format* format, const ExportJob& job) const;
   void check_cutout(const Graph& graph, const FileOptions& files) const;
   void check_paths(const std::vector<std::filesystem::path>& inputs) const;
 
@@ -62,7 +63,7 @@ class FilePlan {
   bool mips_;
   int atlas_;
   bool to_folder_;
-  bool sliced_ = false;  ///< One file for each slice.
+  bool sliced_ = false;  ///< One file for each slice, or each face of a cube.
   std::vector<PlannedOutput> outputs_;
   std::vector<Tile> tiles_;
   std::vector<std::uint64_t> seeds_;

@@ -9,7 +9,7 @@ namespace texkiln {
 
 PathPattern::PathPattern(std::string_view text) : texts_(1) {
   const std::vector<std::string> known = {"{preset}", "{name}", "{seed}", "{x}",
-                                          "{y}",      "{z}",    "{mip}"};
+                                          "{y}",      "{z}",    "{mip}",  "{face}"};
   while (!text.empty()) {
     if (text.starts_with("{{") || text.starts_with("}}")) {
       text.remove_prefix(1);

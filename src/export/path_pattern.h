@@ -10,7 +10,7 @@ namespace texkiln {
 
 class PathPattern {
  public:
-  enum Field { preset, name, seed, x, y, z, mip, kFieldCount };
+  enum Field { preset, name, seed, x, y, z, mip, face, kFieldCount };
   using Values = std::array<std::string, kFieldCount>;
 
   /// "{{" and "}}" stand for braces. An unknown field is an error.

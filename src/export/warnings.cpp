@@ -86,7 +86,7 @@ std::optional<std::string> flatness_warning(const FileReport& file, const Graph:
   }
   // Lowered afresh, so that no node of another output gets the blame.
   Baker alone(baker.graph(), {}, baker.lowering().options());
-  const PassOutput output = alone.lower(baked);
+  const PassOutput output{.channels = alone.lower(*baked.value)};
   // Nor is a constant a slip where it fills a slot of a set, as `out metallic = 0` does.
   const auto is_constant = [](Value value) { return constant_of(value).has_value(); };
   if ((baker.graph().outputs.size() > 1 || baked.is_member) &&
@@ -130,9 +130,10 @@ std::optional<std::string> snapping_warning(const Baker& baker) {
   const double factor = worst->factors[axis];
   return diagnostic(
       worst->span, "warning",
-      fmt::format("to tile under wrap={}, this `{}` is {:.3g} times finer along {} than was asked: "
+      fmt::format("to tile {}, this `{}` is {:.3g} times finer along {} than was asked: "
                   "its frequency goes from {:.6g} to {:.6g}",
-                  canvas.wrap_text(), worst->name, factor, "xyz"[axis], asked, asked * factor),
+                  canvas.wrap[axis] ? "under wrap=" + canvas.wrap_text() : "in `triplanar`",
+                  worst->name, factor, "xyz"[axis], asked, asked * factor),
       "the canvas must hold it at least once, so raise its frequency or the extent");
 }
 

@@ -36,6 +36,7 @@ struct ImageSpec {
   int width = 0;
   int height = 0;
   int depth = 1;
+  bool is_cube = false;  ///< Then `depth` is 6 at every level.
 
   /// A chain takes one writer for each level, on one file. The largest is made first, and then they
   /// may write in any order. Each side halves from one level to the next, rounding down, to no less

@@ -29,6 +29,7 @@ CanvasSettings called_canvas(const Expansion& expansion) {
   CanvasSettings settings;
   for (const std::string& key : Canvas::keys()) {
     if (key == "like" || is_given(key) || (key == "size" && is_given("like"))) continue;
+    if (expansion.graph.canvas.surface && (key == "wrap" || key == "grid")) continue;
     const CanvasEntry* chosen = nullptr;
     for (const auto& [chain, named_at] : expansion.called) {
       const auto gives_it = [&](const Module* module) { return entry_for(module, key) != nullptr; };
@@ -42,7 +43,7 @@ CanvasSettings called_canvas(const Expansion& expansion) {
             fmt::format("choose with `canvas {0}=...` or --{0}", key));
       }
       chosen = entry;
-      settings[key] = entry->value;
+      settings[key] = key == "mesh" ? with_only(*entry).mesh.path.string() : entry->value;
     }
   }
   return settings;

@@ -63,13 +63,50 @@ bool set_seed(Canvas& canvas, std::string_view text) {
 /// It takes files to follow this one, so canvas_sources.cpp does.
 bool set_like(Canvas& /*canvas*/, std::string_view text) { return !text.empty(); }
 
+bool set_projection(Canvas& canvas, std::string_view text) {
+  const auto* const found = std::ranges::find(kProjectionNames, text);
+  if (found == kProjectionNames.end()) return false;
+  canvas.projection = static_cast<Projection>(found - kProjectionNames.begin());
+  canvas.mesh.path.clear();
+  return true;
+}
+
+bool set_mesh(Canvas& canvas, std::string_view text) {
+  canvas.projection = Projection::flat;
+  canvas.mesh.path = text;
+  return !text.empty();
+}
+
+bool set_padding(Canvas& canvas, std::string_view text) {
+  const std::int64_t pixels = parse_integer(text).value_or(-1);
+  canvas.padding = static_cast<int>(pixels);
+  return pixels >= 0 && pixels <= 4096;
+}
+
+bool set_object(Canvas& canvas, std::string_view text) {
+  canvas.mesh.object = text;
+  return !text.empty();
+}
+
+bool set_material(Canvas& canvas, std::string_view text) {
+  canvas.mesh.material = text;
+  return !text.empty();
+}
+
+bool set_uv(Canvas& canvas, std::string_view text) {
+  const std::int64_t set = parse_integer(text).value_or(-1);
+  canvas.mesh.uv_set = static_cast<int>(set);
+  return set >= 0 && set <= 255;
+}
+
 struct Setting {
   std::string_view key;
   bool (*apply)(Canvas&, std::string_view);
   std::string_view takes;
+  bool is_name = false;  ///< Then its case and blanks count.
 };
 
-constexpr std::array<Setting, 7> kSettings = {{
+constexpr std::array<Setting, 13> kSettings = {{
     {"size", set_size, "N, WxH or WxHxD, each a whole number from 1 to 1048576"},
     {"extent", set_extent, "a number from 1e-9 to 1e12"},
     {"origin", set_origin, "two to four numbers, as X,Y[,Z[,W]]"},
@@ -77,6 +114,12 @@ constexpr std::array<Setting, 7> kSettings = {{
     {"wrap", set_wrap, "none, or the axes in order: x, y, z, xy, xz, yz or xyz"},
     {"seed", set_seed, "a whole number from 0 to 18446744073709551615"},
     {"like", set_like, "an image, a .kiln file or the name of a built-in preset"},
+    {"projection", set_projection, "flat, equirect or cube"},
+    {"mesh", set_mesh, "an .obj, .gltf or .glb file", true},
+    {"padding", set_padding, "a whole number of pixels from 0 to 4096"},
+    {"object", set_object, "the name of an object in the mesh's file", true},
+    {"material", set_material, "the name of a material in the mesh's file", true},
+    {"uv", set_uv, "the number of a UV set, from 0 to 255"},
 }};
 
 }  // namespace
@@ -99,10 +142,11 @@ void Canvas::set(std::string_view key, std::string_view value, Span span) {
                    suggest_or_list(key, keys()));
   }
   Canvas changed = *this;
-  if (!setting->apply(changed, lower_case(trim(value)))) {
+  if (!setting->apply(changed, setting->is_name ? std::string(value) : lower_case(trim(value)))) {
     throw error_at(span, fmt::format("`{}` cannot be `{:.80}`", key, value),
                    fmt::format("it takes {}", setting->takes));
   }
+  if (key == "mesh") changed.mesh.path = resolve_path(std::string(value), span.file);
   *this = changed;
 }
 
@@ -120,6 +164,12 @@ std::string Canvas::wrap_text() const {
 }
 
 Grid Canvas::grid() const {
+  if (surface) {
+    return {{0, 1, width, 0.5, width, width, projection == Projection::equirect},
+            {0, 1, width, 0.5, height, height},
+            is_cube() ? GridAxis{0, 1, 1, 0, 6, 6} : GridAxis{},
+            origin[3]};
+  }
   if (vertex_grid && width < 2) throw bad_input("a vertex grid needs a width of at least 2");
   const int shared = vertex_grid ? 1 : 0;
   const auto axis = [&](int index, int pixels) {

@@ -7,6 +7,7 @@
 #include "base/make_error.h"
 #include "base/number.h"
 #include "base/suggest.h"
+#include "graph/canvas_surface.h"
 
 namespace texkiln {
 namespace {
@@ -109,7 +110,8 @@ CanvasSources::CanvasSources(const Module& root, const Registry& registry,
     }
     const Overrides none{.parse = overrides.parse,
                          .find_preset = overrides.find_preset,
-                         .likes_followed = overrides.likes_followed + 1};
+                         .likes_followed = overrides.likes_followed + 1,
+                         .meshes = overrides.meshes};
     like_preset_ = build_graph(*preset, registry, none, images).canvas;
     return;
   }
@@ -153,8 +155,9 @@ Canvas CanvasSources::resolve(const ImageFile* largest, const CanvasSettings& in
   // The ground that an image covers depends on the grid, which any source may choose.
   Canvas canvas =
       layered(largest, inherited, layered(largest, inherited, std::nullopt).vertex_grid);
+  place_on_surface(canvas, root_, overrides_, notes);
   const ImageFile* const sized_by = like_image_ != nullptr ? like_image_ : largest;
-  if (like_preset_ || sized_by == nullptr) return canvas;
+  if (like_preset_ || sized_by == nullptr || canvas.surface) return canvas;
   try {
     Canvas().set("size", canvas.size_text());
     Canvas().set("extent", exact_decimal(canvas.extent));

@@ -15,6 +15,8 @@
 
 namespace texkiln {
 
+class MeshFiles;
+
 struct Graph {
   struct Output {
     std::string name;
@@ -73,6 +75,7 @@ struct Overrides {
   int likes_followed = 0;  ///< To reach this preset.
   /// Reads a preset that is called by name.
   std::function<const Module&(const std::string& name, Span named_at)> load;
+  MeshFiles* meshes = nullptr;
 };
 
 /// The graph points into `root`, the files that it uses, `registry` and `images`.

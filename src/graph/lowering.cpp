@@ -35,10 +35,11 @@ const Value* first_that_breaks(const Channels& channels) {
 
 double Context::stretch(int dims) const {
   double most = 0;
-  for (int along = 0; along < 2; ++along) {
+  for (int along = 0; along < 3; ++along) {
     double squares = 0;
     for (int a = 0; a < dims; ++a) {
-      const double slope = position[a].map.slope[along] + position[a].nominal_slope[along];
+      const double slope =
+          (along < 2 ? position[a].map.slope[along] : 0) + position[a].nominal_slope[along];
       squares += slope * slope;
     }
     most = std::max(most, std::sqrt(squares));
@@ -68,12 +69,59 @@ Lowering::Lowering(Program& program, const Graph& graph, LoweringOptions options
 }
 
 Context Lowering::context_of(const Grid& canvas, int samples, std::uint64_t seed) {
-  return {.position = {world_axis(0), world_axis(1), world_axis(2), world_axis(3)},
-          .seed = seed,
-          .grid = keep(canvas.refined(samples)),
-          .band_limit = options_.points ? 0 : canvas.x.pitch(),
-          .canvas = keep(canvas),
-          .samples = samples};
+  Context context{.position = {world_axis(0), world_axis(1), world_axis(2), world_axis(3)},
+                  .seed = seed,
+                  .grid = keep(canvas.refined(samples)),
+                  .band_limit = options_.points ? 0 : canvas.x.pitch(),
+                  .canvas = keep(canvas),
+                  .samples = samples};
+  if (graph_.canvas.surface && !options_.points) enter_surface(context);
+  return context;
+}
+
+void Lowering::enter_surface(Context& context) {
+  const SurfaceMap& surface = *canvas().surface;
+  const ValueTriple place = read_vector(program_, surface, SurfaceField::Kind::position);
+  for (int a = 0; a < 3; ++a) {
+    context.position[a] = {{.offset = surface.centre[a] + canvas().origin[a]}, place[a], 1};
+    context.position[a].nominal_slope[a] = 1;
+  }
+  context.band_limit = surface.footprints.typical;
+  context.pixel_factor =
+      read_surface(program_, surface, {SurfaceField::Kind::footprint}) / context.band_limit;
+  context.surface = keep(SurfaceFrame{surface_tangents(program_, surface),
+                                      {world_axis(0), world_axis(1)},
+                                      digest_of_position(context.position)});
+}
+
+/// A graph that has nothing but its canvas, and the lowering for that.
+struct Lowering::Tile {
+  Graph graph;
+  std::optional<Lowering> lowering;
+};
+
+Channels Lowering::lower_tile(const Expr& expr, const Canvas& flat, const Context& like) {
+  const Program::OtherCanvas other(program_, flat.periods());
+  std::shared_ptr<Tile>& tile = tiles_[digest_of(flat.grid().digest(), like.samples)];
+  if (!tile) {
+    tile = std::make_shared<Tile>(Tile{{.canvas = flat, .images = graph_.images}});
+    tile->lowering.emplace(program_, tile->graph, LoweringOptions{root_.seed, like.samples});
+    tile->lowering->is_of_tile_ = true;
+  }
+  Lowering& inner = *tile->lowering;
+  Context context = inner.root_;
+  context.seed = like.seed;
+  context.kept_seed = like.kept_seed;
+  context.caller = like.caller;
+  inner.reads_ = reads_;
+  Channels channels = inner.lower_tiling(expr, context);
+  reads_ = inner.reads_;
+  std::ranges::move(std::exchange(inner.lattices, {}), std::back_inserter(lattices));
+  return channels;
+}
+
+const SurfaceFrame* Lowering::keep(const SurfaceFrame& frame) {
+  return &frames_.try_emplace(frame.digest(), frame).first->second;
 }
 
 Context Lowering::whole_context(const Context& like, const Grid& canvas, int samples) {
@@ -138,9 +186,10 @@ const Lowering::Lowered& Lowering::visit(const Expr& expr, const Context& contex
   if (context.kept_seed)
     key.add(*context.kept_seed, reinterpret_cast<std::uintptr_t>(context.caller));
   for (const Linear& axis : context.position) {
-    if (axis.nominal_slope != std::array<double, 2>{})
-      key.add(axis.nominal_slope[0], axis.nominal_slope[1]);
+    if (axis.nominal_slope != std::array<double, 3>{})
+      key.add(axis.nominal_slope[0], axis.nominal_slope[1], axis.nominal_slope[2]);
   }
+  if (context.surface != nullptr) key.add(reinterpret_cast<std::uintptr_t>(context.surface));
   if (context.instance || context.pixel_factor || context.tile.half_width != 0) {
     key.add(context.instance.id, context.pixel_factor.id, context.tile.half_width,
             context.tile.half_height, context.tile.hexagonal);
@@ -186,14 +235,29 @@ Channels Lowering::lower_call(const Expr& call, const Context& context) {
                                call.node->name),
                    "bake a window to .csv instead");
   }
+  const OnSurfaces on_surfaces = call.node->on_surfaces;
+  if (canvas().surface && (on_surfaces == OnSurfaces::refused ||
+                           (on_surfaces == OnSurfaces::unless_raster && call.node->is_raster))) {
+    throw error_at(
+        call.span,
+        fmt::format("`{}` works on a flat canvas, not on a sphere or a mesh", call.node->name),
+        "put it inside triplanar(...), which bakes its source flat");
+  }
+  // Its arguments were checked for the outer canvas, where `dims` may have another default.
+  if (is_of_tile_ && call.node->type &&
+      std::ranges::count(call.node->parameters, "dims", &Parameter::name) > 0) {
+    call.node->type(Arguments(call, graph_));
+  }
   Channels channels = call.node->lower(Site(call, *this, context));
   check_size();
   return channels;
 }
 
-Channels Lowering::lower_output(const Expr& expr) {
+Channels Lowering::lower_output(const Expr& expr) { return lower_tiling(expr, root_); }
+
+Channels Lowering::lower_tiling(const Expr& expr, const Context& context) {
   first_culprit_ = {};
-  Channels channels = lower(expr, root_);
+  Channels channels = lower(expr, context);
   const Value* broken = first_that_breaks(channels);
   // An infinite slope seems to drift even where there is no period.
   if (broken == nullptr || canvas().wrap == std::array<bool, 3>{}) return channels;
@@ -203,9 +267,13 @@ Channels Lowering::lower_output(const Expr& expr) {
     why.problem = "a bare coordinate does not repeat";
     why.remedy = "use `stripes`, `bricks` or whole turns, as in sin(3 * tau * u)";
   }
+  const Span culprit = why.span.file != nullptr ? why.span : first_culprit_;
+  if (is_of_tile_) {
+    throw error_at(culprit, fmt::format("this cannot tile, as `triplanar` needs: {}", why.problem),
+                   why.remedy);
+  }
   throw error_at(
-      why.span.file != nullptr ? why.span : first_culprit_,
-      fmt::format("this cannot tile under wrap={}: {}", canvas().wrap_text(), why.problem),
+      culprit, fmt::format("this cannot tile under wrap={}: {}", canvas().wrap_text(), why.problem),
       fmt::format("{}; or bake with --wrap none", why.remedy));
 }
 

@@ -5,10 +5,12 @@
 // transform of a transform costs no more than one.
 #pragma once
 
+#include <memory>
 #include <unordered_map>
 #include <vector>
 
 #include "graph/arguments.h"
+#include "graph/surface_frame.h"
 #include "ir/linear.h"
 
 namespace texkiln {
@@ -50,6 +52,8 @@ struct Context {
   bool on_own_plane = false;  ///< It is within an instance, perhaps in a stage that all share.
   Value pixel_factor;  ///< If there is one, a pixel is this many times as wide as `stretch` says.
   TileShape tile;
+  /// On a sphere or a mesh. Then `band_limit` is its typical footprint.
+  const SurfaceFrame* surface = nullptr;
 
   /// How far the first `dims` coordinates move, at most, for one world unit across the canvas.
   [[nodiscard]] double stretch(int dims) const;
@@ -87,6 +91,9 @@ class Lowering {
   Channels lower(const Expr& expr) { return lower(expr, root_); }
   /// The same, but refuses what does not tile on the canvas's wrapped axes.
   Channels lower_output(const Expr& expr);
+  /// At the pixels of another canvas, which is flat and wraps, with the seeds of `like`. The values
+  /// serve only as the inputs of a stage. Refuses what does not tile there.
+  Channels lower_tile(const Expr& expr, const Canvas& flat, const Context& like);
   /// For a call that reads all its arguments in one context: lowers the deepest ahead of the rest.
   /// Instructions run in the order that they were made, so otherwise a chain of a(n) = noise +
   /// a(n − 1) would hold every noise in a register of its own until the far end was reached.
@@ -105,6 +112,7 @@ class Lowering {
   /// Returns a copy that lives as long as this does, for a context to point at.
   const Grid* keep(const Grid& grid);
   const Caller* keep(const Caller& caller);
+  const SurfaceFrame* keep(const SurfaceFrame& frame);
 
   std::vector<LatticeNote> lattices;
   /// Differences between neighbouring pixels, which need finer floats than the pixels themselves.
@@ -121,6 +129,9 @@ class Lowering {
     Span culprit;     ///< If they do not tile, the innermost expression that is the cause.
     int nesting = 0;  ///< Calls that make stages, inside one another, as the preset has them.
   };
+  struct Tile;
+  Channels lower_tiling(const Expr& expr, const Context& context);
+  void enter_surface(Context& context);
   const Lowered& visit(const Expr& expr, const Context& context);
   Channels lower_call(const Expr& call, const Context& context);
 
@@ -129,6 +140,9 @@ class Lowering {
   LoweringOptions options_;
   std::unordered_map<Digest, Grid, Digest::Hasher> grids_;
   std::unordered_map<Digest, Caller, Digest::Hasher> callers_;
+  std::unordered_map<Digest, SurfaceFrame, Digest::Hasher> frames_;
+  std::unordered_map<Digest, std::shared_ptr<Tile>, Digest::Hasher> tiles_;
+  bool is_of_tile_ = false;
   Context root_;
   std::unordered_map<Digest, Lowered, Digest::Hasher> memo_;
   std::size_t reads_ = 0;

@@ -84,6 +84,9 @@ inline Parameter parameter(std::string_view name, Takes takes, std::string_view 
 /// The first is the default. List them in the order of the enumeration that they are read as.
 Parameter choice(std::string_view name, std::vector<std::string> choices, std::string_view help);
 
+/// Whether a node can be used on a sphere or a mesh.
+enum class OnSurfaces { unless_raster, works, refused };
+
 struct Node {
   std::string_view name;
   std::string_view help;
@@ -101,6 +104,7 @@ struct Node {
   std::size_t subject = 0;  ///< The parameter that `|>` fills.
   bool is_value = false;    ///< Written without brackets, like `x`.
   bool is_raster = false;   ///< Reads more than its own position.
+  OnSurfaces on_surfaces = OnSurfaces::unless_raster;
   std::string_view family;  ///< Set by Registry::add.
 
   /// "fbm(src, octaves=6, ...)".

@@ -36,6 +36,8 @@ inline constexpr Role kDetail{"detail", PixelType::number};
 inline constexpr Role kUnityMask{"mask", PixelType::data};
 /// Occlusion, roughness and metallic, packed as glTF has them.
 inline constexpr Role kOrm{"orm", PixelType::data};
+/// Of a planet, from 0 to 1. A preview lays them over its ground.
+inline constexpr Role kClouds{"clouds", PixelType::number};
 /// A value, not an output: where a preview draws the water.
 inline constexpr Role kSeaLevel{"sea_level", PixelType::number};
 

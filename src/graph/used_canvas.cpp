@@ -43,8 +43,10 @@ std::optional<std::string> used_canvas_note(const Graph& graph, const Module& ro
     } catch (const Error&) {
       continue;  // Nothing else reads it, so it is no fault of this bake.
     }
-    if (theirs.wrap != graph.canvas.wrap || theirs.extent != graph.canvas.extent ||
-        theirs.vertex_grid != graph.canvas.vertex_grid) {
+    const bool has_other_grid =
+        theirs.wrap != graph.canvas.wrap || theirs.vertex_grid != graph.canvas.vertex_grid;
+    if (theirs.extent != graph.canvas.extent ||
+        (!graph.canvas.surface && (has_other_grid || theirs.projection != Projection::flat))) {
       lost += fmt::format(" {}={}", key, entry.value);
     }
   }

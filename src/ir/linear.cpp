@@ -62,7 +62,7 @@ Linear operator+(Linear a, double offset) {
 Linear operator+(Linear a, const Linear& b) {
   for (std::size_t i = 0; i < a.map.slope.size(); ++i) a.map.slope[i] += b.map.slope[i];
   a.map.offset += b.map.offset;
-  for (std::size_t i = 0; i < 2; ++i) a.nominal_slope[i] += b.nominal_slope[i];
+  for (std::size_t i = 0; i < 3; ++i) a.nominal_slope[i] += b.nominal_slope[i];
   if (!b.rest) return a;
   if (!a.rest || a.rest_scale == 0) return {a.map, b.rest, b.rest_scale, a.nominal_slope};
   // Only the ratio goes into the instruction, so all the octaves of a fractal share it.

@@ -145,6 +145,15 @@ class OperationDigest {
     const auto& [slot] = input;
     digest.add(slot);
   }
+  void add(const op::ReadSurface& read) {
+    const auto& [surface, field] = read;
+    const auto& [kind, axis, radius] = field;
+    digest.add(surface->digest, kind, axis, radius);
+  }
+  void add(const op::ReadPyramid& read) {
+    const auto& [picture] = read;
+    digest.add(picture);
+  }
   void add(const op::Scatter& scatter) {
     const auto& [instances, body, ground, seeded] = scatter;
     digest.add(instances->digest, body->digest, ground, seeded);

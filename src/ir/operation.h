@@ -17,6 +17,7 @@
 #include "kernels/stencil.h"
 #include "raster/area_filter.h"
 #include "raster/interpolate.h"
+#include "surface/surface_map.h"
 
 namespace texkiln {
 namespace op {
@@ -172,12 +173,26 @@ struct Scatter {
   bool seeded = false;
 };
 
+/// One field of a sphere or mesh, which outlives the program. The grid is 1 across, and its z is
+/// the face of a cube.
+struct ReadSurface {
+  const SurfaceMap* surface = nullptr;
+  SurfaceField field;
+};
+
+/// One picture of the instruction's stage, which is a pyramid (raster/tile_pyramid.h). The inputs
+/// are those of a PyramidLookup.
+struct ReadPyramid {
+  int picture = 0;
+};
+
 }  // namespace op
 
 using Operation =
     std::variant<op::Constant, op::Arithmetic, op::Neighbour, op::Position, op::Radius, op::Noise,
                  op::Convolve, op::Horizon, op::Statistic, op::ReadStage, op::ReadImage,
-                 op::CopyPixels, op::ReadAreas, op::OutlineDistance, op::Input, op::Scatter>;
+                 op::CopyPixels, op::ReadAreas, op::OutlineDistance, op::Input, op::Scatter,
+                 op::ReadSurface, op::ReadPyramid>;
 
 /// Pixels beyond each side of a block.
 struct Halo {

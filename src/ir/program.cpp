@@ -16,6 +16,7 @@ Value Program::add(Instruction instruction) {
   instruction.digest.add(digest_of_operation(instruction.operation), instruction.inputs.size());
   for (const Value input : instruction.inputs) instruction.digest.add(input->digest);
   if (instruction.stage != nullptr) instruction.digest.add(instruction.stage->digest);
+  if (is_on_other_canvas_) instruction.digest.add(periods_[0], periods_[1], periods_[2]);
   if (const auto found = ids_.find(instruction.digest); found != ids_.end()) {
     return {this, found->second};
   }

@@ -14,6 +14,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "base/hash.h"
@@ -32,8 +33,8 @@ struct Linear {
   Value rest;
   double rest_scale = 0;
   /// How fast the displacement follows the pixel's x and y, where it stands for a whole frame of
-  /// reference, as in an instance. It only tells how large a pixel is.
-  std::array<double, 2> nominal_slope{};
+  /// reference, as in an instance. It only tells how large a pixel is. A surface has z too.
+  std::array<double, 3> nominal_slope{};
 };
 
 /// How a value behaves when the pixel moves by one period along each wrapped axis.
@@ -63,6 +64,7 @@ struct Stage {
   std::function<Plane(std::span<const Plane>, int threads)> process;
   double bytes_per_cell = 0;  ///< What `process` needs at its peak.
   Digest digest;              ///< Of the settings of `process`; Program::add adds the rest.
+  std::optional<std::array<int, 2>> result_size;  ///< Of what `process` makes, if not the grid's.
 
   /// Stages and wide halos inside one another beneath it.
   [[nodiscard]] int depth() const;
@@ -100,6 +102,27 @@ class Program {
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
 
+  /// While this lives, instructions are for a canvas with other periods. They are known apart from
+  /// the rest, since the same arithmetic may tile on one canvas and not on another.
+  class OtherCanvas {
+   public:
+    OtherCanvas(Program& program, const std::array<double, 3>& periods)
+        : program_(program),
+          periods_(std::exchange(program.periods_, periods)),
+          was_other_(std::exchange(program.is_on_other_canvas_, true)) {}
+    ~OtherCanvas() {
+      program_.periods_ = periods_;
+      program_.is_on_other_canvas_ = was_other_;
+    }
+    OtherCanvas(const OtherCanvas&) = delete;
+    OtherCanvas& operator=(const OtherCanvas&) = delete;
+
+   private:
+    Program& program_;
+    std::array<double, 3> periods_;
+    bool was_other_;
+  };
+
   /// Each returns the existing one if there is an equal one.
   Value add(Instruction instruction);
   const Stage* add(Stage stage);
@@ -114,6 +137,7 @@ class Program {
 
  private:
   std::array<double, 3> periods_;
+  bool is_on_other_canvas_ = false;
   std::deque<Instruction> instructions_;
   std::unordered_map<Digest, std::uint32_t, Digest::Hasher> ids_;
   std::unordered_map<Digest, Stage, Digest::Hasher> stages_;

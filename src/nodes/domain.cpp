@@ -122,7 +122,14 @@ void fractal_warp(const Site& site, Context& context) {
 
 void read_at(const Site& site, Context& context) {
   for (std::size_t a = 0; a < kAxes.size(); ++a) {
-    if (site.has(kAxes[a])) context.position[a] = linear_of(site.value(kAxes[a]));
+    if (!site.has(kAxes[a])) continue;
+    const Linear position = linear_of(site.value(kAxes[a]));
+    // Every position on a surface is a displacement, which would otherwise have no footprint.
+    if (context.surface != nullptr && position.rest && position.map.is_constant()) {
+      move_to(context, static_cast<int>(a), position);
+    } else {
+      context.position[a] = position;
+    }
   }
   context.turned_by = site.call().span;
 }
@@ -175,6 +182,7 @@ void move_to(Context& context, int axis, Linear position) {
   const Linear& before = context.position[axis];
   for (int along = 0; along < 2; ++along)
     position.nominal_slope[along] = before.map.slope[along] + before.nominal_slope[along];
+  position.nominal_slope[2] = before.nominal_slope[2];
   context.position[axis] = position;
 }
 

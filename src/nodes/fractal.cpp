@@ -7,6 +7,7 @@
 #include "ir/arithmetic.h"
 #include "nodes/channelwise.h"
 #include "nodes/lattice_fit.h"
+#include "nodes/on_surface.h"
 #include "nodes/registry.h"
 #include "nodes/statistics.h"
 
@@ -45,14 +46,14 @@ class Fractal {
     }
 
     Value weight = site_.constant(1);
-    std::array<Value, 2> slope = {site_.constant(0), site_.constant(0)};
+    std::vector<Value> slope(site_.canvas().surface ? 3 : 2, site_.constant(0));
     int k = 0;
-    for (; k < octaves_ && visibility(k) > 0; ++k) {
+    for (; k < octaves_ && visibility(k, footprints().least) > 0; ++k) {
       const Context context = octave(site_.context, k);
       const Value noise = source(context);
-      const double visible = visibility(k);
+      const Value visible = visibility(k);
       Value term = shape(noise);
-      if (visible < 1) term = mix(mean_of({1}, 1), term, visible);
+      if (constant_of(visible).value_or(0) < 1) term = mix(mean_of({1}, 1), term, visible);
       if (kind_ == Kind::damped) weight = damping(context, noise, visible, slope);
       sum = accumulate(sum, weight * term, amplitudes[k]);
       weight = next_weight(weight, term);
@@ -88,11 +89,30 @@ class Fractal {
     }
   }
 
+  [[nodiscard]] SurfaceMap::Footprints footprints() const {
+    const double pixel = site_.context.band_limit;
+    return site_.context.surface != nullptr ? site_.canvas().surface->footprints
+                                            : SurfaceMap::Footprints{pixel, pixel, pixel};
+  }
+
+  /// The size of a cell at which the octave has faded out, for pixels of this size.
+  [[nodiscard]] double faded_cell(int k, double pixel) const {
+    return site_.number("antialias") * pixel * site_.context.stretch(3) * frequency(k);
+  }
+
   /// smoothstep(a, 2a, the octave's cell in pixels).
-  [[nodiscard]] double visibility(int k) const {
-    const double limit = site_.number("antialias") * site_.context.band_limit *
-                         site_.context.stretch(3) * frequency(k);
+  [[nodiscard]] double visibility(int k, double pixel) const {
+    const double limit = faded_cell(k, pixel);
     return limit > 0 && cell_ > 0 ? ease(Real(cell_ / limit - 1)).v : 1;
+  }
+
+  /// The same for each pixel, since those of a surface differ in size.
+  [[nodiscard]] Value visibility(int k) const {
+    const double least = visibility(k, footprints().greatest);
+    if (least == visibility(k, footprints().least)) return site_.constant(least);
+    const Value per_unit = 1 / surface_field(site_, SurfaceField::Kind::footprint);
+    return ease(emit(Math::multiply_add,
+                     {per_unit, site_.constant(cell_ / faded_cell(k, 1)), site_.constant(-1)}));
   }
 
   [[nodiscard]] Value shape(Value noise) const {
@@ -106,15 +126,18 @@ class Fractal {
   }
 
   /// 1 / (1 + damping·|slope|²), with the slope, per cell, summed over the octaves so far.
-  Value damping(const Context& context, Value noise, double visible,
-                std::array<Value, 2>& slope) const {
+  Value damping(const Context& context, Value noise, Value visible,
+                std::vector<Value>& slope) const {
     constexpr double kStepsPerCell = 128;
-    for (int a = 0; a < 2; ++a) {
+    for (std::size_t a = 0; a < slope.size(); ++a) {
       Context ahead = context;
       ahead.position[a] = ahead.position[a] + unit() / kStepsPerCell;
       slope[a] = slope[a] + (source(ahead) - noise) * (kStepsPerCell * visible);
     }
-    return 1 / (1 + site_.value("damping") * (slope[0] * slope[0] + slope[1] * slope[1]));
+    Value squares = slope[0] * slope[0] + slope[1] * slope[1];
+    // About two thirds of a slope in space lies along a surface.
+    if (slope.size() == 3) squares = (squares + slope[2] * slope[2]) * (2.0 / 3);
+    return 1 / (1 + site_.value("damping") * squares);
   }
 
   /// What the octaves that are too fine add on average, given the weight that the first inherits.
@@ -177,10 +200,12 @@ class Fractal {
 
   /// The source as it is with nothing done to it.
   [[nodiscard]] Context probe_context(const Grid* grid) const {
-    return {.position = {world_axis(0), world_axis(1), world_axis(2), world_axis(3)},
-            .grid = grid,
-            .canvas = site_.context.canvas,
-            .wraps = false};
+    Context context{.position = {world_axis(0), world_axis(1), world_axis(2), world_axis(3)},
+                    .grid = grid,
+                    .canvas = site_.context.canvas,
+                    .wraps = false};
+    if (site_.canvas().surface) context.position[2].nominal_slope[2] = 1;
+    return context;
   }
 
   static constexpr std::uint64_t kOctaveSalt = 0x6F6374617665;  // "octave"

@@ -3,6 +3,7 @@
 #include "nodes/channelwise.h"
 #include "nodes/image_call.h"
 #include "nodes/image_placement.h"
+#include "nodes/on_surface.h"
 #include "nodes/rasters.h"
 #include "nodes/registry.h"
 
@@ -94,6 +95,7 @@ Channels normalized(const Channels& sum) {
 }
 
 Channels lower_image(const Site& site) {
+  if (frame_of(site) != nullptr) return lower_image({site.call(), site.lowering, in_picture(site)});
   const ImageFile& image = image_of(site);
   const Meaning meaning = meaning_of(site);
   if (meaning == Meaning::stored) return lower_stored(site, image);
@@ -162,7 +164,8 @@ std::vector<Node> image_nodes() {
                 .optional("it covers the canvas")},
        .lower = lower_image,
        .type = type_of_image,
-       .is_raster = true},
+       .is_raster = true,
+       .on_surfaces = OnSurfaces::works},
   };
 }
 

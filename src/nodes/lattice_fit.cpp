@@ -50,7 +50,7 @@ Parameter frequency_parameter(std::string_view help) {
 Parameter dims_parameter(int least, int most) {
   return parameter("dims", Takes::whole, "How many of x, y, z and w it varies with.")
       .within(least, most)
-      .optional("2, or 3 on a volume");
+      .optional("2, or 3 on a volume, sphere or mesh");
 }
 
 Parameter seed_parameter() {
@@ -72,7 +72,8 @@ double frequency_of(const Arguments& arguments) {
 }
 
 int dims_of(const Arguments& arguments) {
-  return static_cast<int>(arguments.number_or("dims", arguments.canvas().depth > 1 ? 3 : 2));
+  const bool is_solid = arguments.canvas().depth > 1 || arguments.canvas().surface;
+  return static_cast<int>(arguments.number_or("dims", is_solid ? 3 : 2));
 }
 
 std::vector<Linear> lattice_axes(const Site& site, int dims, double frequency) {

@@ -42,29 +42,32 @@ Channels lower_layout(const Site& site, bool turns_normal) {
 }
 
 Node layout_node(bool turns_normal) {
-  return {"layout",
-          "Tiles, each with src in its own frame and seed. The origin is at a tile's centre, and x "
-          "runs along its length.",
-          "layout(random() * bevel(-joint(), 0.02), \"herringbone\", freq=8, length=3)",
-          {operand("src", "Any value or material."),
-           choice("pattern", {"grid", "brick", "hex", "herringbone", "basket"}, ""),
-           frequency_parameter("Tile widths per world unit."),
-           parameter("length", Takes::real,
-                     "A tile's length in widths. Whole, for herringbone and basket.")
-               .positive()
-               .within(0, 1024)
-               .optional("1 for grid, and otherwise 2"),
-           parameter("offset", Takes::real,
-                     "How far every second row of grid or brick is shifted, in tiles.")
-               .within(0, 1)
-               .optional("0, or 0.5 for brick"),
-           parameter("jitter", Takes::real,
-                     "How far each of their rows is shifted at random, in tiles.")
-               .within(0, 1)
-               .optional("0"),
-           seed_parameter()},
-          [turns_normal](const Site& site) { return lower_layout(site, turns_normal); },
-          check_layout};
+  Node node{
+      "layout",
+      "Tiles, each with src in its own frame and seed. The origin is at a tile's centre, and x "
+      "runs along its length.",
+      "layout(random() * bevel(-joint(), 0.02), \"herringbone\", freq=8, length=3)",
+      {operand("src", "Any value or material."),
+       choice("pattern", {"grid", "brick", "hex", "herringbone", "basket"}, ""),
+       frequency_parameter("Tile widths per world unit."),
+       parameter("length", Takes::real,
+                 "A tile's length in widths. Whole, for herringbone and basket.")
+           .positive()
+           .within(0, 1024)
+           .optional("1 for grid, and otherwise 2"),
+       parameter("offset", Takes::real,
+                 "How far every second row of grid or brick is shifted, in tiles.")
+           .within(0, 1)
+           .optional("0, or 0.5 for brick"),
+       parameter("jitter", Takes::real,
+                 "How far each of their rows is shifted at random, in tiles.")
+           .within(0, 1)
+           .optional("0"),
+       seed_parameter()},
+      [turns_normal](const Site& site) { return lower_layout(site, turns_normal); },
+      check_layout};
+  node.on_surfaces = OnSurfaces::refused;
+  return node;
 }
 
 const Expr& lay_out_material(const Arguments& arguments, Composer& composer) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "nodes/channelwise.h"
+#include "nodes/on_surface.h"
 
 namespace texkiln {
 namespace {
@@ -81,14 +82,39 @@ Value rate_along(const Site& site, std::string_view name, int axis) {
                            affine + (rest_near(1) - here.rest) * scale);
 }
 
-/// Takes a normal that has been moved, and the x and y that it was read at.
+/// On a surface a slope may come from any direction of space, so the normal is worked out afresh,
+/// along the tangents as the move leaves them.
+Channels normal_along_moved_tangents(const Site& site) {
+  const Value per_step = 1 / surface_field(site, SurfaceField::Kind::footprint);
+  SurfaceFrame frame = *site.context.surface;
+  for (int a = 0; a < 3; ++a) {
+    const std::string_view name = std::array{"x", "y", "z"}[a];
+    const Value here = site.value(name);
+    if (here == evaluate(site.program(), site.context.position[a])) continue;
+    for (int direction = 0; direction < 2; ++direction) {
+      const auto rate = [&](int sign) {
+        const Value near = site.channels(name, step_along_surface(site, direction, sign))[0];
+        return (near - here) * (per_step * sign);
+      };
+      const Value before = rate(-1);
+      frame.tangents[direction][a] = smooth_difference(before, rate(1));
+    }
+  }
+  Context carried = site.context;
+  carried.surface = site.lowering.keep(frame);
+  return site.channels("src", carried);
+}
+
+/// Takes a normal that has been moved, and the x, y and z that it was read at.
 const Node& carried_normal_node() {
   static const Node node{
       .name = "normal",
       .parameters = {parameter("src", Takes::pixels, ""), parameter("x", Takes::number, ""),
-                     parameter("y", Takes::number, "")},
+                     parameter("y", Takes::number, ""),
+                     parameter("z", Takes::number, "").optional("unchanged")},
       .lower =
           [](const Site& site) {
+            if (site.context.surface != nullptr) return normal_along_moved_tangents(site);
             const Channels normal = site.channels("src");
             LocalMap map;
             for (int b = 0; b < 2; ++b) {
@@ -195,7 +221,8 @@ const Expr& move_material(const Arguments& arguments, Composer& composer) {
     if (member.value->type != kNormal) continue;
     member.value = &composer.call(
         carried_normal_node(),
-        {member.value, move(composer.call("x", {}, span)), move(composer.call("y", {}, span))},
+        {member.value, move(composer.call("x", {}, span)), move(composer.call("y", {}, span)),
+         arguments.canvas().surface ? move(composer.call("z", {}, span)) : nullptr},
         span);
   }
   return composer.material(std::move(moved), span);

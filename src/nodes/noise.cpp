@@ -194,8 +194,10 @@ Channels lower_simplex(const Site& site, bool smooth) {
 
 Channels lower_white(const Site& site) {
   const GridAxis pixels = site.canvas().grid().x;
+  const auto& surface = site.canvas().surface;
   const double frequency =
-      site.number_or("freq", static_cast<double>(pixels.steps) / pixels.length);
+      site.number_or("freq", surface ? 1 / surface->footprints.typical
+                                     : static_cast<double>(pixels.steps) / pixels.length);
   std::vector<Linear> axes = lattice_axes(site, dims_of(site), frequency);
   // With a cell for each pixel, keep the pixels of a vertex grid off the cells' borders.
   if (!site.has("freq")) {

@@ -1,6 +1,6 @@
 // The values that are written without brackets: the position, and some constants.
 #include "base/exact_math.h"
-#include "graph/lowering.h"
+#include "nodes/on_surface.h"
 #include "nodes/registry.h"
 
 namespace texkiln {
@@ -25,11 +25,16 @@ Node canvas_share(std::string_view name, int axis, std::string_view help,
           .lower =
               [axis](const Site& site) {
                 const Canvas& canvas = site.canvas();
+                if (const SurfaceFrame* frame = frame_of(site)) {
+                  const double span = axis == 0 ? 1 : canvas.grid().y.span();
+                  return Channels{evaluate(site.program(), frame->picture[axis] / span)};
+                }
                 return Channels{evaluate(
                     site.program(),
                     (site.context.position[axis] + -canvas.origin[axis]) / canvas.spans()[axis])};
               },
-          .is_value = true};
+          .is_value = true,
+          .on_surfaces = axis < 2 ? OnSurfaces::works : OnSurfaces::refused};
 }
 
 Node named_constant(std::string_view name, std::string_view help, std::string_view example,
@@ -42,7 +47,10 @@ Node named_constant(std::string_view name, std::string_view help, std::string_vi
 std::vector<Node> position_nodes() {
   return {
       coordinate("x", 0, "The position in world units, growing to the right.", "x"),
-      coordinate("y", 1, "The position in world units, growing downwards.", "y"),
+      coordinate(
+          "y", 1,
+          "The position in world units, growing downwards, but upwards on a sphere or a mesh.",
+          "y"),
       coordinate("z", 2, "The depth: the origin's z on a flat canvas.",
                  "rotate(z, 45, axis=\"x\")"),
       coordinate("w", 3, "The fourth coordinate, set by the origin; often time.", "at(w, w=u * v)"),

@@ -26,6 +26,8 @@ const Registry& built_in_nodes() {
     all.add("Instance", layout_nodes());
     all.add("Material", material_nodes());
     all.add("Material", preset_nodes());
+    all.add("Sphere and mesh", on_surface_nodes());
+    all.add("Sphere and mesh", triplanar_nodes());
     return all;
   }();
   return registry;

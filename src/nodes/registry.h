@@ -31,5 +31,7 @@ std::vector<Node> scatter_nodes();
 std::vector<Node> layout_nodes();
 std::vector<Node> material_nodes();
 std::vector<Node> preset_nodes();
+std::vector<Node> on_surface_nodes();
+std::vector<Node> triplanar_nodes();
 
 }  // namespace texkiln

@@ -146,7 +146,8 @@ const Node& scattered_member_node() {
     Node made{.name = "scatter",
               .parameters = scatter_parameters(),
               .lower = lower_scattered_member,
-              .type = type_of_source};
+              .type = type_of_source,
+              .on_surfaces = OnSurfaces::refused};
     made.parameters.insert(
         made.parameters.end(),
         {parameter("opacity", Takes::number, ""), parameter("height", Takes::number, ""),
@@ -211,7 +212,8 @@ std::vector<Node> scatter_nodes() {
            .parameters = scatter_parameters(),
            .lower = lower_scatter,
            .type = type_of_scatter,
-           .compose = scatter_material},
+           .compose = scatter_material,
+           .on_surfaces = OnSurfaces::refused},
           {"random",
            "One number from 0 to 1 for the seed in force, and so another in each instance of a "
            "`scatter` or tile of a `layout`.",

@@ -2,6 +2,7 @@
 #include "nodes/statistics.h"
 
 #include "ir/arithmetic.h"
+#include "nodes/on_surface.h"
 #include "nodes/registry.h"
 
 namespace texkiln {
@@ -11,9 +12,21 @@ namespace {
 Value statistic_of(const Site& site, Statistic which, Value (*prepare)(Value) = nullptr) {
   const Context& here = site.context;
   const Context whole = site.lowering.whole_context(here, *here.canvas, here.samples);
-  const Value source = site.channels("src", whole)[0];
-  return add_statistic(prepare != nullptr ? prepare(source) : source, which, *here.canvas,
-                       here.samples, site.call().span);
+  Value source = site.channels("src", whole)[0];
+  if (prepare != nullptr) source = prepare(source);
+  const auto over_canvas = [&](Value input) {
+    return add_statistic(input, which, *here.canvas, here.samples, site.call().span);
+  };
+  if (frame_of(site) == nullptr || source->uniform) return over_canvas(source);
+
+  // A pixel of a surface counts by its area, and one that is on no part of it does not count.
+  if (which == Statistic::mean) {
+    const Value area = surface_field(site, SurfaceField::Kind::area);
+    const Value sum = over_canvas(select(area, source * area, 0));
+    return sum / max(over_canvas(area), 1e-37);
+  }
+  return over_canvas(select(surface_field(site, SurfaceField::Kind::reach), source,
+                            which == Statistic::least ? 3e38 : -3e38));
 }
 
 Node statistic(std::string_view name, std::string_view help, std::string_view example,
@@ -23,7 +36,8 @@ Node statistic(std::string_view name, std::string_view help, std::string_view ex
           .example = example,
           .parameters = {parameter("src", Takes::number, "")},
           .lower = [=](const Site& site) { return Channels{statistic_of(site, which, prepare)}; },
-          .is_raster = true};
+          .is_raster = true,
+          .on_surfaces = OnSurfaces::works};
 }
 
 Channels lower_normalize(const Site& site) {
@@ -46,7 +60,8 @@ std::vector<Node> statistics_nodes() {
        .parameters = {parameter("src", Takes::number, "A flat one gives the low end."),
                       parameter("to", Takes::range, "").optional("0..1")},
        .lower = lower_normalize,
-       .is_raster = true},
+       .is_raster = true,
+       .on_surfaces = OnSurfaces::works},
       statistic("minimum", "The least value on the whole canvas.",
                 "(perlin() - minimum(perlin())) / 2", Statistic::least),
       statistic("maximum", "The greatest value on the whole canvas.",

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "nodes/channelwise.h"
+#include "nodes/on_surface.h"
 #include "nodes/rasters.h"
 #include "nodes/registry.h"
 
@@ -34,6 +35,16 @@ std::array<Value, 2> gradient_of(HeightNear near, const Grid& grid, Value factor
 }
 
 std::array<Value, 2> gradient_of(const Site& site, Value factor) {
+  if (frame_of(site) != nullptr) {
+    // The height is read in space, so it is the same on both sides of a seam. The bitangent points
+    // up the picture.
+    const Value per_step = factor * 0.5 / surface_field(site, SurfaceField::Kind::footprint);
+    const auto rise = [&](int direction, int sign) {
+      const Value ahead = site.channels("h", step_along_surface(site, direction, sign))[0];
+      return (ahead - site.channels("h", step_along_surface(site, direction, -sign))[0]) * per_step;
+    };
+    return {rise(0, 1), rise(1, -1)};
+  }
   const auto [across, down] = gradient_of([&](int dx, int dy) { return height_near(site, dx, dy); },
                                           *site.context.grid, factor);
   return {difference(site, across), difference(site, down)};
@@ -146,12 +157,14 @@ std::vector<Node> surface_nodes() {
                .help = "The normal map of a height, from its floats and not its stored levels.",
                .example = "normal(0.1 * fbm(perlin()))",
                .lower = lower_normal,
-               .type = [](const Arguments&) { return kNormal; }},
+               .type = [](const Arguments&) { return kNormal; },
+               .on_surfaces = OnSurfaces::works},
               {parameter("strength", Takes::number, kStrength).defaults_to(1)}),
       surface({.name = "slope",
                .help = "How steep a height is, in degrees from 0 to 90.",
                .example = "slope(0.2 * fbm(perlin())) / 90",
-               .lower = lower_slope}),
+               .lower = lower_slope,
+               .on_surfaces = OnSurfaces::works}),
       surface({.name = "curvature",
                .help = "Minus the Laplacian of a height: positive on crests and negative in "
                        "hollows. Blur the height first to choose the scale.",

@@ -5,6 +5,7 @@
 #include "base/make_error.h"
 #include "preview/picture.h"
 #include "preview/views.h"
+#include "surface/sphere_map.h"
 
 namespace texkiln::preview {
 namespace {
@@ -54,7 +55,9 @@ Image draw_flat(const Subject& subject, int threads) {
       for (int slice = 0; slice < image.depth; ++slice) {
         std::string label = map.name;
         if (parts > 1) label += fmt::format(".{}", "rgba"[part]);
-        if (image.depth > 1) label += fmt::format(" z={}", subject.slices[slice]);
+        if (subject.is_cube) label += fmt::format(" {}", kCubeFaces[subject.slices[slice]].name);
+        if (image.depth > 1 && !subject.is_cube)
+          label += fmt::format(" z={}", subject.slices[slice]);
         if (range != Range{map.low, map.high}) {
           label += fmt::format(" {:.4g} to {:.4g}", range[0], range[1]);
         } else if (subject.maps.size() * parts * image.depth == 1) {

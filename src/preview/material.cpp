@@ -2,7 +2,7 @@
 #include <optional>
 
 #include "preview/height_field.h"
-#include "preview/studio.h"
+#include "preview/surface_maps.h"
 #include "preview/views.h"
 
 namespace texkiln::preview {
@@ -152,14 +152,10 @@ Image draw_sphere(const Subject& subject, int threads) {
   const int side = std::min(subject.width(), subject.height());
   const float pitch = 2.16F / static_cast<float>(side);
   const float middle = static_cast<float>(side - 1) / 2;
-  const Vec3 lit_wall = srgb(0x3c3f45);
-  const Vec3 dark_wall = srgb(kBackdrop);
   return paint(side, side, threads, [&](int column, int row) {
     const float x = (static_cast<float>(column) - middle) * pitch;
     const float y = (middle - static_cast<float>(row)) * pitch;
-    const Vec3 wall =
-        mix(lit_wall, dark_wall,
-            smoothstep(0.5F, 1.75F, std::sqrt((x + 0.2F) * (x + 0.2F) + (y - 0.2F) * (y - 0.2F))));
+    const Vec3 wall = wall_behind(x, y);
     // Four samples on a rotated grid.
     Vec3 sum;
     Vec3 offset{pitch / 8, 3 * pitch / 8};

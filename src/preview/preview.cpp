@@ -31,6 +31,7 @@ Outputs chosen_outputs(const Graph& graph, const Request& request) {
 View natural_view(const Graph& graph, const Request& request) {
   const Outputs outputs = chosen_outputs(graph, request);
   if (graph.canvas.depth > 1) return View::flat;
+  if (graph.canvas.surface) return request.run.window ? View::flat : View::sphere;
   if (has_output(outputs, role::kRoughness) && outputs.size() > 1) return View::material;
   return has_output(outputs, role::kHeight) ? View::relief : View::flat;
 }
@@ -43,6 +44,7 @@ Outputs outputs_for(View view, const Graph& graph, const Request& request) {
   std::vector<Role> roles{role::kHeight, role::kAlbedo, role::kNormal, role::kOcclusion};
   if (view != View::relief)
     roles.insert(roles.end(), {role::kColor, role::kRoughness, role::kMetallic});
+  if (graph.canvas.surface) roles.insert(roles.end(), {role::kEmissive, role::kClouds});
   const auto is_unused = [&](const Graph::Output& output) {
     return std::ranges::count(roles, output.name, &Role::name) == 0;
   };
@@ -67,6 +69,7 @@ Outputs outputs_for(View view, const Graph& graph, const Request& request) {
 }
 
 Cut cut_for(View view, bool repeats, const Canvas& canvas) {
+  if (canvas.is_cube() && view != View::curve) return {canvas.slices()};
   const bool lit = view != View::flat && view != View::curve;
   return {view == View::flat ? std::min(canvas.depth, kSlicesShown) : 1,
           view == View::curve,
@@ -80,17 +83,14 @@ std::size_t flat_panels(const Graph& graph, const Request& request) {
     const Type type = output.value->type.value_or(kNumber);
     count += type.pixel == PixelType::data ? type.channels : 1;
   }
-  return count * std::min(graph.canvas.depth, kSlicesShown);
+  return count * cut_for(View::flat, false, graph.canvas).slices;
 }
 
 /// Shrinks the canvas so that the whole picture suits a screen, keeping its shape.
-void choose_size(Source& source, std::size_t tiles) {
+void choose_size(Source& source, std::size_t tiles, bool is_on_surface) {
   const Canvas canvas = source.graph().canvas;
-  const int edge = tiles == 1    ? 1024
-                   : tiles == 2  ? 768
-                   : tiles <= 6  ? 512
-                   : tiles <= 12 ? 384
-                                 : 256;
+  int edge = tiles == 1 ? 1024 : tiles == 2 ? 768 : tiles <= 6 ? 512 : tiles <= 12 ? 384 : 256;
+  if (is_on_surface && !canvas.is_cube()) edge *= 2;  // Only half of it is in sight at once.
   const int shared = canvas.vertex_grid ? 1 : 0;
   const int longest = std::max(canvas.width, canvas.height) - shared;
   // A volume's depth in world units follows from its pixels, which are cubes.
@@ -140,6 +140,23 @@ Image draw_view(View view, const Subject& subject, int threads) {
   }
 }
 
+Image draw_surface(const Canvas& canvas, const Subject& subject, int threads) {
+  const auto* map = dynamic_cast<const MeshMap*>(canvas.surface.get());
+  return map != nullptr ? draw_model(subject, map->mesh(), threads)
+                        : draw_globe(subject, canvas.is_cube(), threads);
+}
+
+/// Whether the view shows the sphere or mesh itself. Refuses those that need a flat canvas.
+bool shows_surface(View view, const Canvas& canvas, const Request& request) {
+  if (!canvas.surface) return false;
+  const bool is_unlit = view == View::flat || view == View::curve;
+  const bool is_whole = (view == View::sphere || view == View::material) && !request.run.window;
+  if (request.view == View::repeat || (!is_unlit && !is_whole)) {
+    throw bad_input("a sphere or a mesh is shown whole, by --view auto, or else by --view flat");
+  }
+  return is_whole;
+}
+
 void apply(const Variant& variant, Source& source) {
   if (variant.param.empty()) {
     source.set_canvas("seed", variant.value);
@@ -171,12 +188,13 @@ Image draw(Source& source, Request request) {
     if (view == View::material && variants.size() > 1) view = View::sphere;
   }
 
+  const bool is_on_surface = shows_surface(view, source.graph().canvas, request);
   const std::size_t count = std::max<std::size_t>(variants.size(), 1);
   if (request.choose_size && !request.run.window && view != View::curve) {
     const std::size_t each = view == View::flat       ? flat_panels(source.graph(), request)
                              : view == View::material ? 2
                                                       : 1;
-    choose_size(source, count * each * (repeats ? 4 : 1));
+    choose_size(source, count * each * (repeats ? 4 : 1), is_on_surface);
   }
 
   const int threads = engine_options(request.run).threads;
@@ -191,6 +209,8 @@ Image draw(Source& source, Request request) {
     if (repeats) subject = repeated(std::move(subject));
     if (view == View::curve) {
       add_curves(subject, label, curves);
+    } else if (is_on_surface) {
+      panels.push_back({label, draw_surface(graph.canvas, subject, threads)});
     } else {
       panels.push_back({label, draw_view(view, subject, threads)});
     }

@@ -31,6 +31,7 @@ Subject bake_subject(const Graph& graph, const Outputs& outputs, const RunOption
 
   Subject subject{.x = pass.grid.x,
                   .window = window,
+                  .is_cube = canvas.is_cube(),
                   .wraps_x = !run.window && canvas.wrap[0],
                   .wraps_y = !run.window && canvas.wrap[1]};
   double channels = 5;  // Those of the picture, and of its height fields.
@@ -45,7 +46,7 @@ Subject bake_subject(const Graph& graph, const Outputs& outputs, const RunOption
 
   pass.slices = 1;
   for (int i = 0; i < cut.slices; ++i) {
-    subject.slices.push_back(i * canvas.depth / cut.slices);
+    subject.slices.push_back(i * canvas.slices() / cut.slices);
     pass.first_slice = subject.slices.back();
     auto map = subject.maps.begin();
     for (std::vector<float>& slice : baker.engine().run_to_memory(pass)) {
@@ -61,7 +62,7 @@ Subject bake_subject(const Graph& graph, const Outputs& outputs, const RunOption
 }
 
 bool is_profile(const Graph& graph, const Outputs& outputs, const RunOptions& run) {
-  if (graph.canvas.depth > 1) return false;
+  if (graph.canvas.depth > 1 || graph.canvas.surface) return false;
   const Rect window = window_of(graph, run);
   if (window.height == 1) return true;
   std::vector<const Graph::Output*> tried;

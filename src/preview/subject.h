@@ -25,6 +25,7 @@ struct Subject {
   std::vector<Map> maps;
   GridAxis x;
   Rect window;
+  bool is_cube = false;     ///< Then its slices are faces.
   std::vector<int> slices;  ///< Which of a volume's slices the maps hold.
   bool wraps_x = false;     ///< Whether the maps go on past their edges by repeating.
   bool wraps_y = false;

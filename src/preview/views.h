@@ -3,6 +3,7 @@
 
 #include "preview/sheet.h"
 #include "preview/subject.h"
+#include "surface/shaded_mesh.h"
 
 namespace texkiln::preview {
 
@@ -12,6 +13,10 @@ Image draw_relief(const Subject& subject, int threads);
 /// A material in the studio: face on, pixel for pixel, or on a ball in a square picture.
 Image draw_plane(const Subject& subject, int threads);
 Image draw_sphere(const Subject& subject, int threads);
+
+/// The sphere or the mesh that the subject was baked onto. A cube's subject has all six faces.
+Image draw_globe(const Subject& subject, bool is_cube, int threads);
+Image draw_model(const Subject& subject, const ShadedMesh& mesh, int threads);
 
 /// Unlit, as an 8-bit file stores them: a panel for each map, packed channel and slice.
 Image draw_flat(const Subject& subject, int threads);

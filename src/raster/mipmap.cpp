@@ -11,6 +11,8 @@ namespace {
 
 using Pixel = std::array<double, 4>;
 
+int halved(int pixels) { return std::max(1, pixels / 2); }
+
 /// The weighted sum of the pixels under a filter.
 struct Sum {
   Pixel plain{};
@@ -67,10 +69,18 @@ int mip_count(int width, int height, int depth) {
   return static_cast<int>(std::bit_width(static_cast<unsigned>(std::max({width, height, depth}))));
 }
 
-MipFilter::MipFilter(std::array<int, 3> size, std::array<bool, 3> wrap) {
-  for (int axis = 0; axis < 3; ++axis) {
-    filters_[axis] = shrinking_filter(size[axis], std::max(1, size[axis] / 2), wrap[axis]);
-  }
+MipFilter::MipFilter(std::array<int, 3> size, std::array<bool, 3> wrap)
+    : MipFilter(size, std::array{shrinking_filter(size[0], halved(size[0]), wrap[0]),
+                                 shrinking_filter(size[1], halved(size[1]), wrap[1]),
+                                 shrinking_filter(size[2], halved(size[2]), wrap[2])}) {}
+
+MipFilter MipFilter::of_faces(std::array<int, 3> size) {
+  return {size, std::array{box_filter(size[0], halved(size[0])),
+                           box_filter(size[1], halved(size[1])), box_filter(size[2], size[2])}};
+}
+
+MipFilter::MipFilter(std::array<int, 3> size, std::array<AxisFilter, 3> filters)
+    : filters_(std::move(filters)) {
   for (int axis = 1; axis < 3; ++axis) {
     readers_[axis - 1].resize(size[axis]);
     for (int reader = 0; reader < next_size()[axis]; ++reader) {

@@ -26,6 +26,9 @@ class MipFilter {
 
   /// `size` is the larger level's. The filter reaches round the axes that `wrap` names as x, y, z.
   MipFilter(std::array<int, 3> size, std::array<bool, 3> wrap);
+  /// For the faces of a cube, which stay apart. A wider filter would have to hold a face's edge,
+  /// and so draw it away from its neighbour's: here each pixel is the mean of its own area.
+  static MipFilter of_faces(std::array<int, 3> size);
 
   [[nodiscard]] std::array<int, 3> next_size() const;
   /// The lines of the next level that read this line of the larger one.
@@ -38,6 +41,8 @@ class MipFilter {
                  std::span<float> out) const;
 
  private:
+  MipFilter(std::array<int, 3> size, std::array<AxisFilter, 3> filters);
+
   std::array<AxisFilter, 3> filters_;
   /// For each old row, and for each old slice, the new ones that read it.
   std::array<std::vector<std::vector<int>>, 2> readers_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 #include "base/hash.h"
 
@@ -43,7 +44,7 @@ AxisFilter filter_between(int from, int to, bool wrap) {
 
 }  // namespace
 
-AxisFilter shrinking_filter(int from, int to, bool wrap) {
+AxisFilter box_filter(int from, int to) {
   AxisFilter filter(to);
   for (std::int64_t i = 0; i < to; ++i) {
     // In these units an old cell is `to` long and a new one `from`, so overlaps are whole numbers.
@@ -51,10 +52,18 @@ AxisFilter shrinking_filter(int from, int to, bool wrap) {
     const std::int64_t end = begin + from;
     for (std::int64_t cell = begin / to; cell * to < end; ++cell) {
       const std::int64_t overlap = std::min(end, (cell + 1) * to) - std::max(begin, cell * to);
-      const double share = static_cast<double>(overlap) / from;
+      filter[i].push_back({static_cast<int>(cell), static_cast<double>(overlap) / from});
+    }
+  }
+  return filter;
+}
+
+AxisFilter shrinking_filter(int from, int to, bool wrap) {
+  AxisFilter filter = box_filter(from, to);
+  for (std::vector<Tap>& taps : filter) {
+    for (const auto [cell, share] : std::exchange(taps, {})) {
       for (const int offset : {-1, 0, 1}) {
-        add_tap(filter[i], cell_on_axis(static_cast<int>(cell) + offset, from, wrap),
-                offset == 0 ? share / 2 : share / 4);
+        add_tap(taps, cell_on_axis(cell + offset, from, wrap), offset == 0 ? share / 2 : share / 4);
       }
     }
   }

@@ -23,6 +23,9 @@ using AxisFilter = std::vector<std::vector<Tap>>;
 /// that each new cell covers. Both steps give every old cell the same say, so the mean is kept.
 AxisFilter shrinking_filter(int from, int to, bool wrap);
 
+/// The same without the blur, so that no cell reads past its own ground.
+AxisFilter box_filter(int from, int to);
+
 /// `plane` at another size: by `shrinking_filter` on an axis that shrinks, and by a Catmull-Rom
 /// spline on one that grows. Only the wrapping of `grid` matters.
 Plane resample(const Plane& plane, int width, int height, const TerrainGrid& grid, int threads);

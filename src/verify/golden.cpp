@@ -70,6 +70,10 @@ std::vector<fs::path> golden_paths(Source& source, const GoldenJob& job) {
     throw bad_input("--golden compares images, and {} is a mesh; check its height, or use --lock",
                     format.name);
   }
+  if (plan.passes(0, plan.tiles()[0])[0].files[0].spec.is_cube) {
+    throw bad_input("--golden compares a cube face by face, so not as {}; use png, or --lock",
+                    format.name);
+  }
   return planned_paths(plan);
 }
 

@@ -7,11 +7,15 @@
 namespace texkiln {
 
 MipShape::MipShape(const Canvas& canvas, const Rect& window)
-    : sizes{{window.width, window.height, canvas.depth}}, wraps_in_z(canvas.wrap[2]) {
-  const std::array wrap = {canvas.wrap[0] && window.width == canvas.width,
+    : sizes{{window.width, window.height, canvas.slices()}},
+      wraps_in_z(canvas.wrap[2]),
+      is_volume(canvas.depth > 1) {
+  const std::array wrap = {canvas.grid().x.wraps && window.width == canvas.width,
                            canvas.wrap[1] && window.height == canvas.height, canvas.wrap[2]};
   while (levels() < mip_count(window.width, window.height, canvas.depth)) {
-    sizes.push_back(filters.emplace_back(sizes.back(), wrap).next_size());
+    filters.push_back(canvas.is_cube() ? MipFilter::of_faces(sizes.back())
+                                       : MipFilter(sizes.back(), wrap));
+    sizes.push_back(filters.back().next_size());
   }
   // Level n reaches back about 2^n rows, so those that wait have at most some 512 rows.
   if (wrap[1] && canvas.depth == 1) lead_in_rows = window.height / 256;
@@ -22,8 +26,8 @@ BandLayout MipShape::layout(int channels) const {
   const std::size_t pixel_bytes = channels * sizeof(float);
   // Each level holds about four rows or slices, and as many again across a wrap. The smaller levels
   // of a volume that wraps in z wait for its last slice, and they are a seventh of it.
-  double rows = depth > 1 ? std::min(8.0, 1.5 * depth) * height : 24 + lead_in_rows / 8.0;
-  if (depth > 1 && wraps_in_z) rows += static_cast<double>(lines(0)) / 7;
+  double rows = is_volume ? std::min(8.0, 1.5 * depth) * height : 24 + lead_in_rows / 8.0;
+  if (is_volume && wraps_in_z) rows += static_cast<double>(lines(0)) / 7;
   return {.pixel_bytes = pixel_bytes,
           .band_rows = 4,
           .held_bytes = rows * width * static_cast<double>(pixel_bytes)};

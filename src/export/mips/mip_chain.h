@@ -35,6 +35,7 @@ struct MipShape {
   std::vector<MipFilter> filters;         ///< From each level but the last.
   int lead_in_rows = 0;
   bool wraps_in_z = false;
+  bool is_volume = false;
 };
 
 /// Where the lines of a chain go.

@@ -88,7 +88,7 @@ std::vector<std::string> engine_notes(const Graph& graph, const ExportJob& job,
     if (format.has(Format::mesh)) continue;
     if (format.name == "dds" &&
         (target == ExportTarget::blender || target == ExportTarget::godot)) {
-      add(dds_remark(target, planned, file.spec.depth > 1));
+      add(dds_remark(target, planned, file.spec.depth > 1 && !file.spec.is_cube));
     }
     if (planned.output->plays(role::kHeight) && is_landscape(graph)) {
       add(landscape_remark(target, graph, file.spec));

@@ -112,7 +112,7 @@ bool is_landscape(const Graph& graph) {
     if (of_material && !graph.canvas.vertex_grid) return false;
     has_height |= output.plays(role::kHeight);
   }
-  return has_height && graph.canvas.depth == 1;
+  return has_height && graph.canvas.depth == 1 && !graph.canvas.surface;
 }
 
 ExportJob make_export_job(Source& source, FileOptions files, RunOptions run) {

@@ -1,4 +1,5 @@
-// DirectDraw Surface files: a header, and then each mip level's slices, largest level first.
+// DirectDraw Surface files: a header, and then each mip level's slices, largest level first. A
+// cube has one such chain for each face.
 // The names in comments are those of Microsoft's reference.
 #include <array>
 
@@ -49,12 +50,16 @@ class DdsSink final : public TextureSink {
  private:
   [[nodiscard]] std::uint64_t level_offset(int level) const override {
     std::uint64_t offset = sizeof(Header) + (has_extension() ? sizeof(Extension) : 0);
-    for (int before = 0; before < level; ++before) offset += level_bytes(before);
+    for (int before = 0; before < level; ++before) offset += level_bytes(before) / faces();
     return offset;
   }
 
+  [[nodiscard]] std::uint64_t face_stride() const override {
+    return level_offset(spec().mip_levels) - level_offset(0);
+  }
+
   void write_header() override {
-    const bool volume = spec().depth > 1;
+    const bool volume = is_volume();
     Header header;
     header.height = spec().height;
     header.width = spec().width;
@@ -75,10 +80,15 @@ class DdsSink final : public TextureSink {
       header.caps[0] |= 0x8;       // DDSCAPS_COMPLEX
       header.caps[1] |= 0x200000;  // DDSCAPS2_VOLUME
     }
+    if (spec().is_cube) {
+      header.caps[0] |= 0x8;
+      header.caps[1] |= 0xFE00;  // DDSCAPS2_CUBEMAP, and all six faces
+    }
     file().write(bytes_of(header));
     if (!has_extension()) return;
-    // The format, TEXTURE3D or TEXTURE2D, no flags, one texture, no alpha mode.
-    const Extension extension = {gpu_format().dxgi, volume ? 4U : 3U, 0, 1, 0};
+    // The format, TEXTURE3D or TEXTURE2D, TEXTURECUBE or no flags, one texture, no alpha mode.
+    const Extension extension = {gpu_format().dxgi, volume ? 4U : 3U, spec().is_cube ? 4U : 0U, 1,
+                                 0};
     file().write(bytes_of(extension));
   }
 

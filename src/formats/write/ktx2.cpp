@@ -46,7 +46,8 @@ class Ktx2Sink final : public TextureSink {
     header.type_size = static_cast<std::uint32_t>(packer().sample_bytes());
     header.width = spec().width;
     header.height = spec().height;
-    header.depth = spec().depth > 1 ? spec().depth : 0;
+    header.depth = is_volume() ? spec().depth : 0;
+    header.faces = faces();
     header.levels = spec().mip_levels;
     header.descriptor_offset = descriptor_offset();
     header.descriptor_bytes = words[0];

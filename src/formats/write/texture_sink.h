@@ -32,14 +32,28 @@ class TextureSink : public FileSink {
 
   void write(const EncodedBand& encoded) override {
     if (spec().mip_levels == 1) return FileSink::write(encoded);
-    file().write_at(place_, encoded.bytes);
-    place_ += encoded.bytes.size();
+    // The faces of a cube need not lie together.
+    const std::uint64_t face_bytes = level_bytes(spec().mip_level) / faces();
+    for (std::span<const std::uint8_t> bytes = encoded.bytes; !bytes.empty();) {
+      const std::size_t count = std::min(bytes.size(), face_bytes - written_ % face_bytes);
+      file().write_at(place_ + written_ / face_bytes * face_stride() + written_ % face_bytes,
+                      bytes.first(count));
+      written_ += count;
+      bytes = bytes.subspan(count);
+    }
   }
 
  protected:
   /// Called for the largest level only. With no other, the header ends where that level starts.
   virtual void write_header() = 0;
   [[nodiscard]] virtual std::uint64_t level_offset(int level) const = 0;
+  /// From one face of this level to the next.
+  [[nodiscard]] virtual std::uint64_t face_stride() const {
+    return level_bytes(spec().mip_level) / faces();
+  }
+
+  [[nodiscard]] std::uint32_t faces() const { return spec().is_cube ? 6 : 1; }
+  [[nodiscard]] bool is_volume() const { return spec().depth > 1 && !spec().is_cube; }
 
   [[nodiscard]] const GpuFormat& gpu_format() const { return gpu_format_of(spec()); }
 
@@ -56,7 +70,7 @@ class TextureSink : public FileSink {
       const int pixels = std::max(1, largest[axis] >> level);
       return blocks_ && axis < 2 ? (pixels + 3) / 4 : pixels;
     };
-    return units(0) * units(1) * units(2) * unit_bytes();
+    return units(0) * units(1) * (spec().is_cube ? faces() : units(2)) * unit_bytes();
   }
 
  private:
@@ -68,7 +82,8 @@ class TextureSink : public FileSink {
   }
 
   std::optional<BlockEncoder> blocks_;
-  std::uint64_t place_ = 0;
+  std::uint64_t place_ = 0;  ///< Of this level.
+  std::uint64_t written_ = 0;
 };
 
 }  // namespace texkiln

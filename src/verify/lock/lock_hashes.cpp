@@ -101,6 +101,13 @@ LockSettings lock_canvas(const Canvas& canvas, const RunOptions& run) {
                            {"grid", canvas.vertex_grid ? "vertex" : "center"},
                            {"wrap", canvas.wrap_text()},
                            {"seed", std::to_string(canvas.seed)}};
+  if (!canvas.mesh.path.empty()) {
+    // Its triangles, wherever the file is and whichever part of it was chosen.
+    settings["mesh"] = dynamic_cast<const MeshMap&>(*canvas.surface).mesh().digest.hex();
+    settings["padding"] = std::to_string(canvas.padding);
+  } else if (canvas.surface) {
+    settings["projection"] = kProjectionNames[static_cast<std::size_t>(canvas.projection)];
+  }
   if (run.samples != 1) settings["samples"] = std::to_string(run.samples);
   if (const std::optional<Rect>& window = run.window) {
     settings["window"] =

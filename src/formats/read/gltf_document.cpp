@@ -1,0 +1,229 @@
+#include "formats/read/gltf_document.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cstring>
+
+#include "base/wording.h"
+#include "formats/read/mesh_builder.h"
+#include "platform/memory.h"
+
+namespace texkiln {
+namespace {
+
+enum GltfComponent {
+  kGltfByte = 5120,
+  kGltfUnsignedByte,
+  kGltfShort,
+  kGltfUnsignedShort,
+  kGltfInt,
+  kGltfUnsigned,
+  kGltfFloat
+};
+
+template <class Number>
+Number number_at(const char* bytes) {
+  Number number;
+  std::memcpy(&number, bytes, sizeof number);
+  return number;
+}
+
+double component_at(const char* bytes, int component, bool normalized) {
+  const auto scaled = [&](double value, double full) {
+    return normalized ? std::max(value / full, -1.0) : value;
+  };
+  switch (component) {
+    case kGltfByte:
+      return scaled(number_at<std::int8_t>(bytes), 127);
+    case kGltfUnsignedByte:
+      return scaled(number_at<std::uint8_t>(bytes), 255);
+    case kGltfShort:
+      return scaled(number_at<std::int16_t>(bytes), 32767);
+    case kGltfUnsignedShort:
+      return scaled(number_at<std::uint16_t>(bytes), 65535);
+    case kGltfUnsigned:
+      return number_at<std::uint32_t>(bytes);
+    default:
+      return number_at<float>(bytes);
+  }
+}
+
+/// It stops at the first character that is not a digit of base 64.
+std::string from_base64(std::string_view text) {
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string bytes;
+  std::size_t bits = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const std::size_t digit = kDigits.find(text[i]);
+    if (digit == std::string_view::npos) break;
+    bits = bits << 6 | digit;
+    if (i % 4 != 0) bytes += static_cast<char>(bits >> (6 - 2 * (i % 4)));
+  }
+  return bytes;
+}
+
+std::string without_percent_escapes(std::string_view uri) {
+  std::string text;
+  for (; !uri.empty(); uri.remove_prefix(1)) {
+    unsigned char byte = uri[0];
+    unsigned char escaped = 0;
+    if (byte == '%' && uri.size() >= 3 &&
+        std::from_chars(&uri[1], &uri[1] + 2, escaped, 16).ptr == &uri[1] + 2) {
+      byte = escaped;
+      uri.remove_prefix(2);
+    }
+    text += static_cast<char>(byte);
+  }
+  return text;
+}
+
+}  // namespace
+
+GltfDocument::GltfDocument(InputFile& file, std::set<std::filesystem::path>& opened)
+    : file_(file), opened_(opened) {
+  require_memory(3.0 * static_cast<double>(file.size()),
+                 fmt::format("reading `{}`", file.path().string()));
+  root_ = Json::parse(read_container(), [&](int depth, Json::parse_event_t, Json&) {
+    if (depth > 256) throw file.error("its JSON is nested deeper than 256, the limit");
+    return true;
+  });
+  if (!root_.at("asset").at("version").get<std::string>().starts_with("2.")) {
+    throw file.error("it is not glTF 2");
+  }
+  for (const Json& required : root_.value("extensionsRequired", Json::array())) {
+    const auto name = required.get<std::string>();
+    if (!name.ends_with("_compression") || name.find("mesh") == std::string::npos) continue;
+    throw file.error(fmt::format("its geometry is packed by {:.60}; export it without compression",
+                                 printable(name)));
+  }
+}
+
+/// Returns the JSON.
+std::string GltfDocument::read_container() {
+  const std::string header = file_.head(12);
+  if (!header.starts_with("glTF")) return file_.bytes_at(0, file_.size());
+  if (header.size() < 12 || number_at<std::uint32_t>(&header[8]) > file_.size()) {
+    throw file_.truncated();
+  }
+  const std::uint64_t end = number_at<std::uint32_t>(&header[8]);
+  std::string text;
+  for (std::uint64_t place = 12; place + 8 <= end && binary_chunk_.empty();) {
+    const std::string chunk = file_.bytes_at(place, 8);
+    const std::uint64_t size = number_at<std::uint32_t>(chunk.data());
+    if (place + 8 + size > end) throw file_.truncated();
+    if (chunk.ends_with("JSON")) text = file_.bytes_at(place + 8, size);
+    if (chunk.compare(4, 3, "BIN") == 0) binary_chunk_ = file_.bytes_at(place + 8, size);
+    place += 8 + size;
+  }
+  return text;
+}
+
+const GltfDocument::Json& GltfDocument::item(const char* list, const Json& index) const {
+  const std::size_t count = root_.contains(list) ? root_[list].size() : 0;
+  if (!index.is_number_unsigned() || index.get<std::size_t>() >= count) {
+    throw file_.error(fmt::format("the index {:.40} is out of range, since `{}` has {}",
+                                  printable(index.dump()), list, count));
+  }
+  return root_[list].at(index.get<std::size_t>());
+}
+
+/// 0 if it is absent.
+std::size_t GltfDocument::whole(const Json& owner, const char* key) const {
+  const auto found = owner.find(key);
+  if (found == owner.end()) return 0;
+  if (!found->is_number_unsigned() || found->get<std::uint64_t>() > UINT32_MAX) {
+    throw file_.damaged("glTF", fmt::format("`{}` is not a whole number below 2^32", key));
+  }
+  return found->get<std::size_t>();
+}
+
+const std::string& GltfDocument::buffer(const Json& index) {
+  const Json& entry = item("buffers", index);
+  const auto [kept, is_new] = buffers_.try_emplace(&entry);
+  std::string& bytes = kept->second;
+  if (!is_new) return bytes;
+  const std::size_t size = whole(entry, "byteLength");
+  const std::string uri = entry.value("uri", "");
+  if (uri.empty()) {
+    bytes.swap(binary_chunk_);
+  } else if (uri.starts_with("data:")) {
+    bytes = from_base64(std::string_view(uri).substr(uri.find(',') + 1));
+  } else {
+    const std::string name = without_percent_escapes(uri);
+    if (uri.find(':') < uri.find('/') || name.starts_with('/') ||
+        name.find('\0') != std::string::npos) {
+      throw file_.error(fmt::format("its buffer `{:.80}` is not a relative path; put it beside it",
+                                    printable(uri)));
+    }
+    InputFile side(*opened_.insert(file_.path().parent_path() / name).first);
+    if (side.size() < size) throw side.truncated();
+    require_memory(static_cast<double>(size), fmt::format("reading `{}`", side.path().string()));
+    bytes = side.bytes_at(0, size);
+  }
+  if (bytes.size() < size) throw file_.truncated();
+  return bytes;
+}
+
+std::vector<double> GltfDocument::decode(const Elements& elements) {
+  const auto& [source, count, width, component, normalized] = elements;
+  if (component < kGltfByte || component > kGltfFloat || component == kGltfInt) {
+    throw file_.damaged("glTF", "an accessor has an unknown componentType");
+  }
+  const std::size_t bytes = component <= kGltfUnsignedByte    ? 1
+                            : component <= kGltfUnsignedShort ? 2
+                                                              : 4;
+  const Json& view = item("bufferViews", source.at("bufferView"));
+  const std::string& data = buffer(view.at("buffer"));
+  const std::size_t stride = std::max(whole(view, "byteStride"), width * bytes);
+  const std::size_t start = whole(source, "byteOffset");
+  if (whole(view, "byteOffset") + whole(view, "byteLength") > data.size() ||
+      (count > 0 && start + (count - 1) * stride + width * bytes > whole(view, "byteLength"))) {
+    throw file_.error("an accessor runs out of range of its buffer; the file may be truncated");
+  }
+  std::vector<double> values(count * width);
+  const std::size_t first = whole(view, "byteOffset") + start;
+  for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t c = 0; c < width; ++c) {
+      values[i * width + c] =
+          component_at(&data[first + i * stride + c * bytes], component, normalized);
+    }
+  }
+  return values;
+}
+
+std::vector<double> GltfDocument::numbers(const Json& accessor_index, std::size_t width) {
+  const Json& accessor = item("accessors", accessor_index);
+  if (accessor.at("type") != (width == 1 ? "SCALAR" : fmt::format("VEC{}", width))) {
+    throw file_.damaged("glTF", "an accessor is not of the type that its use needs");
+  }
+  const std::size_t count = whole(accessor, "count");
+  if (count > MeshBuilder::kMostVertices) {
+    throw file_.error(fmt::format("an accessor has more than {} elements, the limit",
+                                  MeshBuilder::kMostVertices));
+  }
+  const int component = accessor.at("componentType").get<int>();
+  const bool normalized = accessor.value("normalized", false);
+  if (!accessor.contains("sparse")) return decode({accessor, count, width, component, normalized});
+
+  std::vector<double> values = accessor.contains("bufferView")
+                                   ? decode({accessor, count, width, component, normalized})
+                                   : std::vector<double>(count * width);
+  const Json& sparse = accessor["sparse"];
+  const Json& places = sparse.at("indices");
+  const std::size_t changed = std::min(whole(sparse, "count"), count);
+  const std::vector<double> indices =
+      decode({places, changed, 1, places.at("componentType").get<int>(), false});
+  const std::vector<double> changes =
+      decode({sparse.at("values"), changed, width, component, normalized});
+  for (std::size_t i = 0; i < changed; ++i) {
+    if (!(indices[i] >= 0 && indices[i] < static_cast<double>(count))) {
+      throw file_.error("an index of a sparse accessor is out of range");
+    }
+    std::copy_n(&changes[i * width], width, &values[static_cast<std::size_t>(indices[i]) * width]);
+  }
+  return values;
+}
+
+}  // namespace texkiln

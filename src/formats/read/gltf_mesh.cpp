@@ -1,0 +1,179 @@
+// The triangles of a glTF file's scene, where its nodes put them. Skins and morphs are at rest.
+#include <fmt/format.h>
+
+#include "base/wording.h"
+#include "formats/read/gltf_document.h"
+#include "formats/read/mesh_builder.h"
+
+namespace texkiln {
+namespace {
+
+struct NodeTransform {
+  std::array<Triple, 3> axes = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  Triple origin;
+
+  [[nodiscard]] Triple turn(Triple v) const {
+    return axes[0] * v.x + axes[1] * v.y + axes[2] * v.z;
+  }
+  [[nodiscard]] bool mirrors() const { return dot(cross(axes[0], axes[1]), axes[2]) < 0; }
+  /// By the inverse transpose, but for its length.
+  [[nodiscard]] Triple turn_normal(Triple n) const {
+    const Triple turned = cross(axes[1], axes[2]) * n.x + cross(axes[2], axes[0]) * n.y +
+                          cross(axes[0], axes[1]) * n.z;
+    return mirrors() ? turned * -1 : turned;
+  }
+  [[nodiscard]] NodeTransform after(const NodeTransform& inner) const {
+    return {{turn(inner.axes[0]), turn(inner.axes[1]), turn(inner.axes[2])},
+            turn(inner.origin) + origin};
+  }
+};
+
+NodeTransform transform_of(const GltfDocument::Json& node) {
+  if (node.contains("matrix")) {
+    const auto m = node["matrix"].get<std::array<double, 16>>();
+    return {{{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}}}, {m[12], m[13], m[14]}};
+  }
+  const auto move = node.value("translation", std::array<double, 3>{});
+  const auto scale = node.value("scale", std::array<double, 3>{1, 1, 1});
+  const auto [x, y, z, w] = node.value("rotation", std::array<double, 4>{0, 0, 0, 1});
+  const Triple spin{x, y, z};
+  NodeTransform transform{.origin = {move[0], move[1], move[2]}};
+  for (int a = 0; a < 3; ++a) {
+    const Triple axis = transform.axes[a];
+    transform.axes[a] = (axis + cross(spin, cross(spin, axis) + axis * w) * 2) * scale[a];
+  }
+  return transform;
+}
+
+class GltfScene {
+ public:
+  using Json = GltfDocument::Json;
+
+  GltfScene(GltfDocument& document, const MeshRequest& request)
+      : document_(document), builder_(request) {}
+
+  LoadedMesh read() && {
+    const Json& root = document_.root();
+    if (root.contains("scenes")) {
+      const Json& scene = document_.item("scenes", root.value("scene", Json(0U)));
+      for (const Json& node : scene.value("nodes", Json::array())) add_node(node, {});
+    } else if (root.contains("meshes")) {
+      for (const Json& mesh : root["meshes"]) add_mesh(mesh, {});
+    }
+    return std::move(builder_).finish();
+  }
+
+ private:
+  using Corner = MeshBuilder::Corner;
+  enum Mode { kTriangles = 4, kStrip, kFan };
+
+  void add_node(const Json& index, const NodeTransform& parent) {
+    const Json& node = document_.item("nodes", index);
+    if (!visited_.insert(&node).second) {
+      throw builder_.error("a node has two parents, or is its own descendant");
+    }
+    if (names_.size() > 256) throw builder_.error("its nodes are more than 256 deep, the limit");
+    const NodeTransform transform = parent.after(transform_of(node));
+    names_.push_back(node.value("name", ""));
+    if (node.contains("mesh")) add_mesh(document_.item("meshes", node["mesh"]), transform);
+    for (const Json& child : node.value("children", Json::array())) add_node(child, transform);
+    names_.pop_back();
+  }
+
+  /// A part goes by the names of its mesh, its node, and the nodes above that.
+  void add_mesh(const Json& mesh, const NodeTransform& transform) {
+    const std::string shown = names_.empty() ? mesh.value("name", "") : names_.back();
+    names_.push_back(mesh.value("name", ""));
+    const std::string uv_key = fmt::format("TEXCOORD_{}", builder_.request.uv_set);
+    for (const Json& primitive : mesh.at("primitives")) {
+      if (++primitives_ > 1 << 20) throw builder_.error("it has over 2^20 primitives, the limit");
+      const Json& attributes = primitive.at("attributes");
+      const int mode = primitive.value("mode", 4);
+      if (mode < kTriangles || mode > kFan || !attributes.contains("POSITION")) continue;
+      const std::string material =
+          primitive.contains("material")
+              ? document_.item("materials", primitive["material"]).value("name", "")
+              : "";
+      if (!builder_.wants(names_, material)) continue;
+      if (!attributes.contains(uv_key)) {
+        builder_.leave_out(shown);
+        continue;
+      }
+      const auto first = static_cast<std::int32_t>(builder_.mesh.positions.size());
+      add_vertices(attributes, uv_key, transform);
+      add_triangles(primitive, first, transform.mirrors());
+    }
+    names_.pop_back();
+  }
+
+  void add_vertices(const Json& attributes, const std::string& uv_key,
+                    const NodeTransform& transform) {
+    const std::vector<double> positions = document_.numbers(attributes["POSITION"], 3);
+    const std::vector<double> uvs = document_.numbers(attributes[uv_key], 2);
+    const std::vector<double> normals = attributes.contains("NORMAL")
+                                            ? document_.numbers(attributes["NORMAL"], 3)
+                                            : std::vector<double>(positions.size());
+    if (normals.size() != positions.size() || 3 * uvs.size() != 2 * positions.size()) {
+      throw builder_.error("the attributes of a primitive differ in length");
+    }
+    for (std::size_t i = 0; i < positions.size() / 3; ++i) {
+      const auto of = [&](const std::vector<double>& all) {
+        return Triple{all[3 * i], all[3 * i + 1], all[3 * i + 2]};
+      };
+      builder_.add_position(transform.turn(of(positions)) + transform.origin);
+      builder_.add_normal(transform.turn_normal(of(normals)));
+      builder_.add_uv(uvs[2 * i], uvs[2 * i + 1]);
+    }
+  }
+
+  /// `first` is the place of the primitive's first vertex in the mesh.
+  void add_triangles(const Json& primitive, std::int32_t first, bool mirrored) {
+    const std::size_t vertices = builder_.mesh.positions.size() - first;
+    const bool is_indexed = primitive.contains("indices");
+    const std::vector<double> indices =
+        is_indexed ? document_.numbers(primitive["indices"], 1) : std::vector<double>();
+    const std::size_t count = is_indexed ? indices.size() : vertices;
+    const bool has_normals = primitive["attributes"].contains("NORMAL");
+    const auto corner = [&](std::size_t i) {
+      const double index = is_indexed ? indices[i] : static_cast<double>(i);
+      if (!(index >= 0 && index < static_cast<double>(vertices))) {
+        throw builder_.error(fmt::format("the index {} is out of range, since its primitive has {}",
+                                         index, vertices));
+      }
+      const std::int32_t vertex = first + static_cast<std::int32_t>(index);
+      return Corner{vertex, vertex, has_normals ? vertex : Corner::kFlat};
+    };
+    const int mode = primitive.value("mode", 4);
+    if (mode == kTriangles && count % 3 != 0) {
+      throw builder_.error("a primitive ends in the middle of a triangle");
+    }
+    for (std::size_t i = 0; i + 2 < count; i += mode == kTriangles ? 3 : 1) {
+      std::array corners = {corner(mode == kFan ? 0 : i), corner(i + 1), corner(i + 2)};
+      if (mirrored != (mode == kStrip && i % 2 == 1)) std::swap(corners[1], corners[2]);
+      builder_.add_polygon(corners);
+    }
+  }
+
+  GltfDocument& document_;
+  MeshBuilder builder_;
+  std::vector<std::string> names_;
+  std::set<const Json*> visited_;
+  int primitives_ = 0;
+};
+
+}  // namespace
+
+LoadedMesh read_gltf(InputFile& file, const MeshRequest& request,
+                     std::set<std::filesystem::path>& opened) {
+  try {
+    GltfDocument document(file, opened);
+    return GltfScene(document, request).read();
+  } catch (const GltfDocument::Json::exception& error) {
+    // The library's messages start with their own code in brackets.
+    const std::string_view what = error.what();
+    throw file.error(fmt::format("it is truncated, or not valid glTF: {:.200}",
+                                 printable(what.substr(what.find("] ") + 2))));
+  }
+}
+
+}  // namespace texkiln

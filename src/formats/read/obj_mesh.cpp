@@ -1,0 +1,165 @@
+// Wavefront OBJ. tinyobjloader is not used, since it reads "nan", and numbers that a truncated line
+// lacks, as 0 without a word.
+#include <fmt/format.h>
+
+#include "base/number.h"
+#include "base/wording.h"
+#include "formats/read/mesh_builder.h"
+
+namespace texkiln {
+namespace {
+
+/// Takes the first word off `text`.
+std::string_view next_word(std::string_view& text) {
+  std::size_t begin = 0;
+  while (begin < text.size() && static_cast<unsigned char>(text[begin]) <= ' ') ++begin;
+  std::size_t end = begin;
+  while (end < text.size() && static_cast<unsigned char>(text[end]) > ' ') ++end;
+  const std::string_view word = text.substr(begin, end - begin);
+  text.remove_prefix(end);
+  return word;
+}
+
+class ObjReader {
+ public:
+  explicit ObjReader(const MeshRequest& request) : builder_(request) {}
+
+  /// Names are taken as bytes, since these files are in whatever encoding their program had.
+  LoadedMesh read(InputFile& file) && {
+    if (builder_.request.uv_set != 0) throw builder_.error("an OBJ file has only UV set 0");
+    if (file.head(3) == "\xEF\xBB\xBF") file.seek(3);
+    std::string text;
+    for (std::uint64_t left = file.size() - file.position(); left > 0;) {
+      const std::size_t kept = text.size();
+      if (kept > 1 << 24) throw builder_.error("the next line is over 16 MiB, the limit");
+      text.resize(kept + std::min<std::uint64_t>(left, 1 << 20));
+      file.read(&text[kept], text.size() - kept);
+      left -= text.size() - kept;
+      if (text.find('\0', kept) != std::string::npos) {
+        throw file.error("it is not a text file in UTF-8, or it is damaged");
+      }
+      if (left == 0) text += '\n';
+      text.erase(0, read_lines(text));
+    }
+    if (!trim(text).empty()) throw file.truncated();
+    return std::move(builder_).finish();
+  }
+
+ private:
+  using Corner = MeshBuilder::Corner;
+
+  /// Returns how many bytes were in whole statements. A backslash joins a face's line to the next.
+  std::size_t read_lines(std::string& text) {
+    std::size_t begin = 0;
+    for (std::size_t end = 0; (end = text.find('\n', end)) != std::string::npos;) {
+      const std::string_view line = trim(std::string_view(text).substr(begin, end - begin));
+      ++builder_.line;
+      if (line.ends_with('\\') && (line[0] == 'f' || line[0] == 'v')) {
+        text[&line.back() - text.data()] = text[end] = ' ';
+        continue;
+      }
+      read_statement(line);
+      begin = ++end;
+    }
+    return begin;
+  }
+
+  void read_statement(std::string_view rest) {
+    const std::string_view keyword = next_word(rest);
+    if (keyword == "v" || keyword == "vn") {
+      const Triple triple{number(rest), number(rest), number(rest)};
+      keyword == "v" ? builder_.add_position(triple) : builder_.add_normal(triple);
+    } else if (keyword == "vt") {
+      const double u = number(rest);
+      builder_.add_uv(u, 1 - number(rest));
+    } else if (keyword == "f") {
+      read_face(rest.substr(0, rest.find('#')));
+    } else if (keyword == "s") {
+      no_normal_ = trim(rest) == "off" || trim(rest) == "0" ? Corner::kFlat : Corner::kSmooth;
+    } else if (keyword == "o" || keyword == "g" || keyword == "usemtl") {
+      read_name(keyword, trim(rest));
+    }
+  }
+
+  /// A part goes by the name of its object, of its group line, and of each group on that line.
+  void read_name(std::string_view keyword, std::string_view name) {
+    is_wanted_.reset();
+    if (keyword == "usemtl") {
+      material_ = name;
+      return;
+    }
+    names_.resize(keyword == "g" ? 1 : 0);
+    names_.emplace_back(name);
+    while (keyword == "g" && !name.empty()) names_.emplace_back(next_word(name));
+  }
+
+  double number(std::string_view& rest) const {
+    const std::string_view word = next_word(rest);
+    if (word.empty()) throw builder_.error("it ends too soon; the file may be truncated");
+    const std::optional<double> value = parse_real(word);
+    if (!value) {
+      throw builder_.error(
+          fmt::format("`{:.40}` is NaN, infinite or not a number", printable(word)));
+    }
+    return *value;
+  }
+
+  /// The file counts from 1, or backwards from -1.
+  [[nodiscard]] std::int32_t index(std::string_view word, std::size_t size,
+                                   std::string_view of) const {
+    const auto count = static_cast<std::int64_t>(size);
+    const std::optional<std::int64_t> given = parse_integer(word);
+    if (!given || *given == 0 || *given > count || *given < -count) {
+      throw builder_.error(fmt::format("the index `{:.40}` is out of range, after {}",
+                                       printable(word), counted(count, of)));
+    }
+    return static_cast<std::int32_t>(*given > 0 ? *given - 1 : count + *given);
+  }
+
+  void read_face(std::string_view rest) {
+    const LoadedMesh& mesh = builder_.mesh;
+    corners_.clear();
+    std::size_t with_uv = 0;
+    std::size_t with_normal = 0;
+    for (std::string_view word = next_word(rest); !word.empty(); word = next_word(rest)) {
+      const auto next_field = [&] {
+        const std::string_view field = word.substr(0, word.find('/'));
+        word.remove_prefix(std::min(word.size(), field.size() + 1));
+        return field;
+      };
+      Corner corner{index(next_field(), mesh.positions.size(), "position"), 0, no_normal_};
+      if (const std::string_view uv = next_field(); !uv.empty()) {
+        corner.uv = index(uv, mesh.uvs.size(), "UV");
+        ++with_uv;
+      }
+      if (!word.empty()) {
+        corner.normal = index(word, mesh.normals.size(), "normal");
+        ++with_normal;
+      }
+      corners_.push_back(corner);
+    }
+    const std::size_t count = corners_.size();
+    if (count < 3 || with_uv % count != 0 || with_normal % count != 0) {
+      throw builder_.error("this face is not whole; the file may be truncated");
+    }
+    if (!is_wanted_) is_wanted_ = builder_.wants(names_, material_);
+    if (!*is_wanted_) return;
+    if (with_uv == 0) return builder_.leave_out(names_.back());
+    builder_.add_polygon(corners_);
+  }
+
+  MeshBuilder builder_;
+  std::vector<std::string> names_{1};
+  std::string material_;
+  std::optional<bool> is_wanted_;
+  std::int32_t no_normal_ = Corner::kSmooth;
+  std::vector<Corner> corners_;
+};
+
+}  // namespace
+
+LoadedMesh read_obj(InputFile& file, const MeshRequest& request) {
+  return ObjReader(request).read(file);
+}
+
+}  // namespace texkiln
