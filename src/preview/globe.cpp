@@ -23,7 +23,7 @@ class Globe {
 
   /// The ball's rim is 1 from the middle.
   [[nodiscard]] Vec3 color_at(float x, float y) const {
-    if (maps_.only_glows()) return roll_off(maps_.glow_at(point_at(unit({x, y, -1.5F}))));
+    if (maps_.only_glows()) return roll_off(maps_.glow_at(point_at(unit({x, y, -1.1F}))));
     const float off_axis = x * x + y * y;
     if (off_axis >= 1)
       return is_world_ ? air(unit({x, y, 0}), std::sqrt(off_axis)) : wall_behind(x, y);
