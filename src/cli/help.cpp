@@ -50,8 +50,12 @@ std::string preset_help(Source& source) {
   const bool has_outputs = !graph.outputs.empty() || !graph.point_sets.empty();
   if (has_outputs) {
     text +=
-        fmt::format("\nCanvas: size={} extent={} grid={} wrap={}\n", canvas.size_text(),
-                    canvas.extent, canvas.vertex_grid ? "vertex" : "center", canvas.wrap_text());
+        fmt::format("\nCanvas: size={} extent={} grid={} wrap={}{}\n", canvas.size_text(),
+                    canvas.extent, canvas.vertex_grid ? "vertex" : "center", canvas.wrap_text(),
+                    canvas.projection != Projection::flat
+                        ? fmt::format(" projection={}",
+                                      kProjectionNames[static_cast<std::size_t>(canvas.projection)])
+                        : "");
   }
   const std::vector<LibraryFunction> functions = library_functions(source);
   if (!functions.empty()) text += "\nFunctions:\n";

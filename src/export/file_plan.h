@@ -69,6 +69,7 @@ class FilePlan {
   [[nodiscard]] std::string path_in_folder(const FileOptions& files,
                                            const Conventions& conventions) const;
   void check_shapes() const;
+  void check_surface(const PathPattern& pattern, const Format* format, const ExportJob& job) const;
   void check_cutout(const Graph& graph, const FileOptions& files) const;
   void check_paths(const std::vector<std::filesystem::path>& inputs) const;
 
@@ -78,7 +79,7 @@ class FilePlan {
   bool mips_;
   int atlas_;
   bool to_folder_;
-  bool sliced_ = false;  ///< One file for each slice.
+  bool sliced_ = false;  ///< One file for each slice, or each face of a cube.
   std::vector<PlannedOutput> outputs_;
   std::vector<PlannedOutput> point_sets_;
   std::vector<std::string> notes_;
