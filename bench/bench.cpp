@@ -1,5 +1,5 @@
 // Measures texkiln beside its peers in one run, and prints the ratios. docs/performance.md gives
-// the method. Usage: texkiln_bench SCRATCH_FOLDER [PEER_COMMAND | --images | --materials]
+// the method. Usage: texkiln_bench SCRATCH_FOLDER [PEER_COMMAND | --SECTION]
 #include <fmt/format.h>
 #include <spawn.h>
 #include <sys/resource.h>
@@ -11,14 +11,14 @@
 #include <cmath>
 #include <cstdio>
 #include <map>
-#include <numbers>
 
 #include "base/number.h"
 #include "blocks.h"
+#include "commands.h"
 #include "engine/sinks.h"
 #include "export/bake_files.h"
-#include "images.h"
 #include "peers.h"
+#include "sections.h"
 
 namespace texkiln::bench {
 namespace {
@@ -93,20 +93,6 @@ double point_rate(const PointNoise& noise, std::span<float> pixels) {
          });
 }
 
-/// The "NAME MEGAPIXELS_A_SECOND" lines that a command prints.
-std::map<std::string, double, std::less<>> peer_rates(const std::string& command) {
-  std::map<std::string, double, std::less<>> rates;
-  if (command.empty()) return rates;
-  std::FILE* pipe = popen(command.c_str(), "r");
-  std::array<char, 256> line{};
-  while (pipe != nullptr && std::fgets(line.data(), line.size(), pipe) != nullptr) {
-    const std::vector<std::string_view> words = split(trim(line.data()), " ");
-    rates[std::string(words.front())] = parse_real(words.back()).value_or(0);
-  }
-  if (pipe == nullptr || pclose(pipe) != 0) throw std::runtime_error(command + " failed");
-  return rates;
-}
-
 struct Cost {
   double seconds = 0;
   double peak_mib = 0;
@@ -142,11 +128,6 @@ Cost run_programs(const std::string& arguments, const std::vector<std::string>& 
     }
   });
   return cost;
-}
-
-double median(std::vector<double> values) {
-  std::sort(values.begin(), values.end());
-  return values[values.size() / 2];
 }
 
 /// The median of several bakes, in seconds.
@@ -238,10 +219,6 @@ std::string heightmap(int size, int threads, std::string_view more = "") {
                      more);
 }
 
-void print_row(std::string_view what, double seconds, const std::string& verdict) {
-  fmt::print("  {:<44}{:>9.3f} s  {}\n", what, seconds, verdict);
-}
-
 /// Each ratio is the median over rounds in which its two sides ran one after the other. Comparing
 /// best times would favour the side that is shorter, or needs fewer cores to be left alone.
 void bench_scaling() {
@@ -299,50 +276,6 @@ void bench_commands(double noise_seconds, double libpng_seconds) {
   }
 }
 
-/// Discs of random height that cover the canvas twice over.
-std::string discs(int across) {
-  const double radius = std::sqrt(2 / std::numbers::pi) / across;
-  return fmt::format("-e scatter(random()*bevel(circle({0}),{0}/2),freq={1},radius={0})", radius,
-                     across);
-}
-
-/// The seconds that SciPy takes for the signed distance to the edge of a square mask of bytes.
-double scipy_distance_time(const std::string& mask, int size) {
-  const auto rates = peer_rates(
-      fmt::format("/usr/bin/python3 -c 'import numpy, timeit; from scipy.ndimage import "
-                  "distance_transform_edt as edt; "
-                  "m = numpy.fromfile(\"{0}\", numpy.uint8).reshape({1}, {1}) > 127; "
-                  "print(\"one\", min(timeit.repeat(lambda: edt(m), number=1, repeat=3)))'",
-                  mask, size));
-  return rates.at("one");
-}
-
-void bench_materials() {
-  fmt::print("\nShapes and materials at 2048\n");
-  const std::string raw = " --size 2048 --wrap xy --format r32 --threads 1";
-  const double few = bake_time(9, discs(32) + raw, "/dev/null");
-  const double many = bake_time(9, discs(317) + raw, "/dev/null");
-  print_row("1,024 discs, one thread", few, "");
-  print_row("100,489 discs", many, fmt::format("{:.2f}x the time of 1,024", many / few));
-
-  const std::string mask = "fbm(perlin())>0.1";
-  bake_time(1, "-e " + mask + " --size 2048 --range 0..1 --bits 8", "mask.raw");
-  const double distance = bake_time(
-      9, "-e distance_to(" + mask + ") --size 2048 --format r32 --threads 1", "/dev/null");
-  print_row("distance_to, one thread", distance,
-            fmt::format("{:.1f}x as fast as one unsigned transform of SciPy's",
-                        scipy_distance_time("mask.raw", 2048) / distance));
-
-  for (const char* preset : {"asphalt", "brick_wall", "brushed_metal", "concrete", "forest_floor",
-                             "grass", "gravel", "herringbone_parquet", "hex_tiles", "leather",
-                             "oak_floor", "plaster", "riveted_panel", "woven_fabric"}) {
-    const double marble = bake_time(3, "marble --size 2048 --threads 2", "set/");
-    const double seconds = bake_time(3, fmt::format("{} --size 2048 --threads 2", preset), "set/");
-    print_row(fmt::format("{}, two threads", preset), seconds,
-              fmt::format("{:.1f}x marble's time", seconds / marble));
-  }
-}
-
 }  // namespace
 }  // namespace texkiln::bench
 
@@ -351,13 +284,13 @@ int main(int argc, char** argv) try {
   if (argc < 2) throw std::runtime_error("usage: texkiln_bench SCRATCH_FOLDER [PEER_COMMAND]");
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   std::filesystem::current_path(argv[1]);
-  if (argc > 2 && argv[2] == std::string_view("--materials")) {
-    bench_materials();
-    return 0;
-  }
+  const std::string_view choice = argc > 2 ? argv[2] : "";
   // These are first, since a child's peak memory counts what its parent held when it was started.
-  bench_images();
-  if (argc > 2 && argv[2] == std::string_view("--images")) return 0;
+  for (const auto& [flag, section] : kSections) {
+    if (choice == flag || !choice.starts_with("--")) section();
+    if (choice == flag) return 0;
+  }
+  if (choice.starts_with("--")) throw std::runtime_error(fmt::format("no section {}", choice));
   const Cost huge = run_programs(heightmap(65536, 2), {"/dev/null"});
   fmt::print("65536x65536 PNG, two threads: {:.1f} s in {:.0f} MiB\n\n", huge.seconds,
              huge.peak_mib);
@@ -367,7 +300,6 @@ int main(int argc, char** argv) try {
   texkiln_rate(kWorks[0], texkiln::choose_simd(), pixels);
   bench_commands(noise_seconds,
                  best_of(2, [&] { write_with_libpng(pixels, kSize, "libpng.png"); }));
-  bench_materials();
   bench_blocks(peer_rates(argc > 2 ? argv[2] : "")["bc7"]);
   return 0;
 } catch (const std::exception& error) {

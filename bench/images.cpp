@@ -1,40 +1,12 @@
-#include "images.h"
-
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <array>
-#include <stdexcept>
 #include <string>
+
+#include "commands.h"
+#include "sections.h"
 
 namespace texkiln::bench {
 namespace {
-
-struct Usage {
-  double cpu_seconds = 0;
-  double peak_bytes = 0;
-};
-
-/// Runs a line of the shell, in which $texkiln is the program.
-Usage usage_of(const std::string& command) {
-  std::array<std::string, 3> words = {"sh", "-c", "texkiln='" TEXKILN_PROGRAM "'; " + command};
-  const std::array<char*, 4> argv = {words[0].data(), words[1].data(), words[2].data()};
-  pid_t child = 0;
-  int status = 0;
-  rusage usage{};
-  if (posix_spawnp(&child, argv[0], nullptr, nullptr, argv.data(), environ) != 0 ||
-      wait4(child, &status, 0, &usage) != child || status != 0) {
-    throw std::runtime_error(command + " failed");
-  }
-  const auto seconds = [](timeval time) {
-    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
-  };
-  return {seconds(usage.ru_utime) + seconds(usage.ru_stime),
-          1024 * static_cast<double>(usage.ru_maxrss)};
-}
 
 /// Both sides read a PNG, use a filter of the same reach, and write a TIFF with no compression.
 void bench_enlarging() {

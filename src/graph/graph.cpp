@@ -69,6 +69,21 @@ class Builder {
     }
   }
 
+  void remark_on_hiding(const Definition& definition, const Definition& hidden) {
+    const std::string& name = definition.name;
+    const bool is_param = hidden.kind == Definition::Kind::param;
+    const std::string message =
+        fmt::format("nothing reads this `{}`: it hides the {} of {}, and does not change it", name,
+                    is_param ? "param" : "value", hidden.module->source.name);
+    const std::string hint = is_param ? fmt::format("remove it, and use --set {}=VALUE", name) : "";
+    // Release 1's presets lacked this param, so hiding it must still pass --strict.
+    if (is_param && name == "resolution") {
+      graph_.notes.push_back(diagnostic(definition.name_span, "note", message, hint));
+    } else {
+      warn(definition.name_span, message, hint);
+    }
+  }
+
   void warn_of_unread_values() {
     for (const Definition* definition : names_.in_order()) {
       const std::string& name = definition->name;
@@ -77,11 +92,7 @@ class Builder {
       // A preview reads the sea level.
       if (!is_value || names_.is_read(*definition) || name == role::kSeaLevel.name) continue;
       if (const Definition* hidden = names_.shadowed_by(*definition)) {
-        const bool is_param = hidden->kind == Definition::Kind::param;
-        warn(definition->name_span,
-             fmt::format("nothing reads this `{}`: it hides the {} of {}, and does not change it",
-                         name, is_param ? "param" : "value", hidden->module->source.name),
-             is_param ? fmt::format("remove it, and use --set {}=VALUE", name) : "");
+        remark_on_hiding(*definition, *hidden);
       } else if (is_settable(*definition) &&
                  (definition->module == &root_ || overrides_.params.contains(name))) {
         warn(definition->name_span,

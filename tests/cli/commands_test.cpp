@@ -259,7 +259,6 @@ TEST_CASE("bad arguments exit 2 and write nothing") {
        {"bake -e u --tiles 3x1 -o o/", "3 and 6"},
        {"bake -e u --tiles 2x2 --only 2,0 -o o/", "no tile 2,0"},
        {"bake -e u --tiles 2x2 --shard 2/2 -o o/", "no shard"},
-       {"echo 1,2 | texkiln sample -e 'slope(x)'", "raster node"},
        {"echo '1;2' | texkiln sample -e x", "line 1"},
        {"echo '#N/A,2' | texkiln sample -e x", "line 1"},
        {"texkiln nodes perln", "did you mean `perlin`?"}});

@@ -39,6 +39,7 @@ TEST_CASE("every example has the same floats on any threads, block, window and S
   write_image(bake("u * v", {{"size", "23x31"}}), {&format_from_name("png")}, folder / "mask.png",
               {});
   for (const Node& node : built_in_nodes().nodes()) {
+    if (node.gives_points) continue;  // tests/terrain has these.
     std::string example(node.example);
     if (const std::size_t at = example.find("mask.png"); at != std::string::npos) {
       example.insert(at, folder.path().string() + "/");

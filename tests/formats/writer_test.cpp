@@ -213,7 +213,13 @@ TEST_CASE("DDS headers name the formats that DevIL cannot read as Microsoft's re
   // The pixel format's flags, code, bits and masks, the caps, and any DX10 header.
   const auto words = [&](PixelType type, int bits, int channels, int depth) {
     const Format& dds = format_from_name("dds");
-    const ImageSpec spec = {&dds, type, channels, 2, 2, depth, 1, 0, choose_encoding(dds, bits)};
+    const ImageSpec spec = {.format = &dds,
+                            .type = type,
+                            .channels = channels,
+                            .width = 2,
+                            .height = 2,
+                            .depth = depth,
+                            .encoding = choose_encoding(dds, bits)};
     const Picture picture(spec, lopsided_ramp);
     std::string bytes = picture.save(spec, folder);
     bytes.resize(bytes.size() - picture.pack(spec).bytes.size());

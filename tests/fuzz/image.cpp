@@ -1,6 +1,7 @@
-// Fuzzes the parsers of images that are the project's own: DDS and its blocks, run-length BMP, CSV,
-// ASCII grids, SRTM, Exif, the chunks of PNG and WebP, and the tags and texts that place a picture
-// on a map. EXR and the formats of stb are wholly other people's, and are left out.
+// Fuzzes the parsers of images that are the project's own: DDS and its blocks, run-length BMP, CSV
+// of samples or points, ASCII grids, SRTM, Exif, the chunks of PNG and WebP, and the tags and texts
+// that place a picture on a map. EXR and the formats of stb are wholly other people's, and are left
+// out.
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "formats/geo_keys.h"
 #include "formats/read/exif.h"
 #include "formats/read/open_image.h"
+#include "formats/read/point_list.h"
 
 namespace texkiln {
 
@@ -33,6 +35,10 @@ void read_through(const std::function<std::unique_ptr<RowSource>()>& open) try {
     }
   }
 } catch (const Error&) {
+  return;
+}
+
+void read_points(const std::string& path) try { read_point_list(path); } catch (const Error&) {
   return;
 }
 
@@ -63,5 +69,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   for (Reader* open : {open_ascii_grid, open_csv, open_srtm}) {
     read_through([&] { return open(InputFile(path), all_formats()[0], {}); });
   }
+  read_points(path);
   return 0;
 }

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <stdexcept>
 
@@ -65,9 +66,17 @@ void add_preset_cases(std::string_view name, const Graph& graph, std::vector<Cas
   const std::string preset = fmt::format("@{}", name);
   // Each has a case of its own, since a preset must bake on both.
   for (const std::string& canvas : canvases) cases.push_back({preset, "", {canvas}});
+  // Simulations are slow, so the other params are tried at the lowest resolution.
+  std::string baseline = preset;
+  const auto resolution = std::ranges::find(graph.params, "resolution", &Graph::Param::name);
+  if (resolution != graph.params.end()) {
+    baseline += " resolution=" + ends_of(*resolution)[0];
+    cases.push_back({baseline, preset, canvases});
+  }
   for (const Graph::Param& param : graph.params) {
+    if (param.name == "resolution") continue;
     for (const std::string& end : ends_of(param)) {
-      cases.push_back({fmt::format("{} {}={}", preset, param.name, end), preset, canvases});
+      cases.push_back({fmt::format("{} {}={}", baseline, param.name, end), baseline, canvases});
     }
   }
 }

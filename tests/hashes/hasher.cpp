@@ -1,10 +1,12 @@
-#include <map>
-
 #include "hasher.h"
 
+#include <map>
+
 #include "bake/baker.h"
+#include "bake/point_set.h"
 #include "bake/source.h"
 #include "bake/stage_cache.h"
+#include "base/number.h"
 #include "image_hashes.h"
 
 namespace texkiln {
@@ -46,11 +48,19 @@ LoadedImage made_up_image(const ImageRequest& request) {
 
 void load(Source& source, std::string_view text) {
   if (!text.starts_with('@')) return source.load_text(text, "<row>");
-  const std::size_t space = std::min(text.find(' '), text.size());
-  source.load_built_in(text.substr(1, space - 1));
-  if (space == text.size()) return;
-  const std::size_t equals = text.find('=');
-  source.set_param(text.substr(space + 1, equals - space - 1), text.substr(equals + 1));
+  const std::vector<std::string_view> words = split(text.substr(1), " ");
+  source.load_built_in(words[0]);
+  for (const std::string_view setting : std::span(words).subspan(1)) {
+    const std::size_t equals = setting.find('=');
+    source.set_param(setting.substr(0, equals), setting.substr(equals + 1));
+  }
+}
+
+void add_points(PointSet points, Digest& digest) {
+  points.bake([&](const PointRows& rows) {
+    for (const auto& [x, y] : rows.places) digest.add(x, y);
+    for (const float field : rows.fields) digest.add(double{field});
+  });
 }
 
 }  // namespace
@@ -66,7 +76,12 @@ Hashes Hasher::hash(const Row& row, Simd simd) {
   std::vector<const Graph::Output*> outputs;
   for (const Graph::Output& output : source.graph().outputs) outputs.push_back(&output);
   ImageHashes hashes;
-  for (const Image& image : baker.bake(outputs, setting.window)) (hashes.*setting.add)(image, simd);
+  if (!outputs.empty()) {
+    for (const Image& image : baker.bake(outputs, setting.window))
+      (hashes.*setting.add)(image, simd);
+  }
+  for (const Graph::Output& points : source.graph().point_sets)
+    add_points({baker, points, setting.window}, hashes.pixels);
   return {hashes.pixels.hex().substr(0, 16), hashes.bytes.hex().substr(0, 8)};
 }
 

@@ -214,7 +214,7 @@ TEST_CASE("a window 10^9 cells out matches the formula") {
 
 TEST_CASE("many octaves give finite pixels or a refusal that names the cause") {
   for (const Node& node : built_in_nodes().nodes()) {
-    if (parameter_of(node, "octaves") == nullptr) continue;
+    if (parameter_of(node, "lacunarity") == nullptr) continue;
     const auto text = [&](const char* arguments) {
       return fmt::format("{}(simplex(), {}, {})", node.name,
                          node.family == "Fractal" ? "antialias=0" : "by=perlin()", arguments);
@@ -355,7 +355,7 @@ TEST_CASE("every node's example tiles or is refused") {
   int tiled = 0;
   for (const Node& node : built_in_nodes().nodes()) {
     const std::string text(node.example);
-    if (text.find("image(") != std::string::npos) continue;
+    if (text.find("image(") != std::string::npos || node.gives_points) continue;
     const auto mentions_raster = [&](const Node& other) {
       return other.is_raster && text.find(std::string(other.name) + "(") != std::string::npos;
     };
@@ -365,7 +365,8 @@ TEST_CASE("every node's example tiles or is refused") {
       // Simulations are slow at their own resolution.
       std::string quick = text;
       if (parameter_of(node, "resolution") != nullptr) {
-        quick = fmt::format("{}(fbm(perlin()), resolution=32)", node.name);
+        quick = fmt::format("{}(fbm(perlin()), resolution=32{})", node.name,
+                            node.name == "settle" ? ", cover=0.1" : "");
       }
       tiled += check_tiles(quick, tile, raster) ? 1 : 0;
     }

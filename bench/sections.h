@@ -1,0 +1,20 @@
+// The parts of the benchmark that can be run alone. Each prints a table.
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <utility>
+
+namespace texkiln::bench {
+
+void bench_images();
+void bench_materials();
+void bench_terrain();
+
+inline constexpr auto kSections = std::to_array<std::pair<std::string_view, void (*)()>>({
+    {"--images", bench_images},
+    {"--materials", bench_materials},
+    {"--terrain", bench_terrain},
+});
+
+}  // namespace texkiln::bench
