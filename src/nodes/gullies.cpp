@@ -62,7 +62,7 @@ std::vector<Node> gully_nodes() {
            "simulation, so it works on an endless world.",
            "gullies(0.3 * perlin(freq=2), size=0.1) * 4",
            {parameter("h", Takes::number, "A height, in world units."),
-            parameter("size", Takes::real, "How far apart the largest are, in world units.")
+            parameter("size", Takes::real, "About how far apart the largest are, in world units.")
                 .positive()
                 .optional("a sixteenth of the extent"),
             parameter("strength", Takes::number, "Multiplies their depth.").defaults_to(1),

@@ -29,7 +29,7 @@ TEST_CASE("a file that is not points is refused at its line") {
                                     {"0,5;1,5\n", "line 1"},
                                     {"a,b,c\n1,2,3\n", "does not name columns x and y"},
                                     {"1,nan\n2,3\n", "line 1 holds `nan`"},
-                                    {"x,y\n1,2\n", "1 point"}}) {
+                                    {"x,y\n1,2\n", "at least two points"}}) {
     shell.write("line.csv", text);
     expect(shell, "texkiln bake -o a.png -e 'road(u, \"line.csv\", 0.1)'", 2, {"line.csv", cause});
   }
@@ -71,7 +71,7 @@ TEST_CASE("sample gives a raster's pixel at that pixel's place") {
 
 TEST_CASE("hiding `resolution`, which release 1 lacked, is only a note") {
   const Shell shell;
-  const std::string bake = "texkiln explain --strict -e 'use \"hills\"; ";
+  const std::string bake = "texkiln bake --size 4 -o a.exr --strict -e 'use \"hills\"; ";
   expect(shell, bake + "resolution = 5; u'", 0, {"note:", "--set resolution="});
   expect(shell, bake + "woods = 1; u'", 2, {"--set woods="});
 }

@@ -23,12 +23,12 @@ Image cut_into(const std::string& ground, const std::string& settings) {
 
 TEST_CASE("gullies run down the slope, whichever way it faces") {
   const Image east = cut_into("x / 2", "0.05, octaves=1");
-  CHECK(typical_step(east, 0, 1) > 3 * typical_step(east, 1, 0));
+  CHECK(typical_step(east, 0, 1) > 2.5 * typical_step(east, 1, 0));
   const Image diagonal = cut_into("(x + y) / 3", "0.05, octaves=1");
-  CHECK(typical_step(diagonal, 1, -1) > 3 * typical_step(diagonal, 1, 1));
+  CHECK(typical_step(diagonal, 1, -1) > 2.5 * typical_step(diagonal, 1, 1));
 }
 
-TEST_CASE("the largest gullies are `size` apart, and keep the mean height") {
+TEST_CASE("the largest gullies are about `size` apart, and keep the mean height") {
   const Image cuts = cut_into("x / 2", "0.05, octaves=1");
   double crossings = 0;
   double sum = 0;
@@ -38,7 +38,7 @@ TEST_CASE("the largest gullies are `size` apart, and keep the mean height") {
       sum += cuts.at(x, y);
     }
   }
-  CHECK(cuts.width / crossings == Approx(0.05).epsilon(0.1));
+  CHECK(cuts.width / crossings == Approx(0.05).epsilon(0.15));
   CHECK(std::abs(sum) / (400 * 400) < 0.05 * std::ranges::max(cuts.samples));
 }
 

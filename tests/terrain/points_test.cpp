@@ -59,7 +59,7 @@ TEST_CASE("density keeps that share of the same points") {
   const Rows some = points_of("points(0.01, density=0.5 * (u > 0.5))");
   CHECK(std::ranges::includes(all, some));
   CHECK(some.at(0)[0] > 0.5);
-  CHECK(4.0 * some.size() == Approx(all.size()).epsilon(0.08));
+  CHECK(4 * some.size() == Approx(all.size()).epsilon(0.08));
 }
 
 TEST_CASE("fields are read at each point") {
