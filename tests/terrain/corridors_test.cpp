@@ -74,11 +74,13 @@ TEST_CASE("a road keeps its grade, is level across, and meets the ground at its 
 }
 
 TEST_CASE("a road on a hillside is cut and banked at the angle given, and no further") {
-  // Level along y = 500. The hillside rises 0.2, and the banks 1, so they meet 12.5 from the
-  // middle.
+  // Level along y = 500. The banks start at 45 degrees, and steepen so as to end within 80 of the
+  // edge.
   const std::string road = "road(0.2 * (y - 500), [[-100, 500], [1100, 500]], 20, bank_angle=45";
-  expect_near(road + ")", "d = y - 500; past = clamp(abs(d) - 10, 0, 79); sign(d) * min(0.2 * abs(d), past * 80 / (80 - past))", 1e-3,
-              kLand);
+  expect_near(road + ")",
+              "d = y - 500; past = clamp(abs(d) - 10, 0, 79); sign(d) * min(0.2 * abs(d), past * "
+              "80 / (80 - past))",
+              1e-3, kLand);
   expect_near(road + ", feature=\"mask\")", "fill(abs(y - 500) - 10)", 1e-4, kLand);
 }
 
