@@ -95,7 +95,7 @@ Job read_job(const CommandLine& line) {
 }
 
 /// Returns the path that was written.
-std::string draw_once(const CommandLine& line, Job job, Source& source) {
+std::string draw_once(const CommandLine& line, Job job, Source& source, preview::Memory& memory) {
   read_source(line, source);
   const Graph& graph = source.graph();
   PathPattern::Values fields;
@@ -111,7 +111,7 @@ std::string draw_once(const CommandLine& line, Job job, Source& source) {
 
   const EngineOptions engine = engine_options(job.request.run);
   ProgressBar bar(job.request.run, line.has("--quiet"));
-  const Image picture = preview::draw(source, job.request);
+  const Image picture = preview::draw(source, job.request, memory);
   bar.clear();
   refuse_to_overwrite(path, source.inputs());  // A varied param may have named more images.
   write_image(picture, {.format = job.format}, path, engine);
@@ -124,11 +124,12 @@ std::string draw_once(const CommandLine& line, Job job, Source& source) {
     throw bad_input("--watch works on files, not on standard input or output");
   }
   preview::Watch watch;
+  preview::Memory memory{.keeps_pixels = true};
   while (true) {
     {
       Source source(load_image, load_mesh);
       try {
-        const std::string path = draw_once(line, job, source);
+        const std::string path = draw_once(line, job, source, memory);
         if (!line.has("--quiet")) print_message(fmt::format("drew {}", path));
       } catch (const Error& error) {
         if (source.inputs().empty()) throw;
@@ -149,7 +150,8 @@ int run_preview(const CommandLine& line) {
   const Job job = read_job(line);
   if (line.has("--watch")) draw_on_every_save(line, job);
   Source source(load_image, load_mesh);
-  draw_once(line, job, source);
+  preview::Memory memory;
+  draw_once(line, job, source, memory);
   return 0;
 }
 

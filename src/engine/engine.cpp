@@ -265,8 +265,9 @@ void Engine::compute_whole(const Stage& stage) {
         stage, input, sinks.emplace_back(pass.window, 1, inputs.back().values, options_.simd)));
   }
   run_stage(pass, stage);
-  with_threads_ready(options_.threads,
-                     [&] { finish(stage, stage.process(inputs, options_.threads)); });
+  with_threads_ready(options_.threads, [&] {
+    finish(stage, stage.process(inputs, {options_.threads, options_.simd}));
+  });
 }
 
 std::vector<OutputSummary> Engine::run_stage(const Pass& pass, const Stage& stage) {

@@ -12,6 +12,7 @@ namespace {
 struct NoiseRunner {
   Simd simd;
   const NoiseBlock& block;
+  std::span<const WorleyExtra> extras;
 
   void operator()(const op::Corners& corners) const {
     CornerNoise noise = corners.noise;
@@ -22,7 +23,7 @@ struct NoiseRunner {
   void operator()(const op::Simplex& simplex) const {
     (simplex.on_grid ? grid_simplex_noise : simplex_noise)(simd, simplex.noise, block);
   }
-  void operator()(const WorleyNoise& worley) const { worley_noise(simd, worley, block); }
+  void operator()(const WorleyNoise& worley) const { worley_noise(simd, worley, block, extras); }
   void operator()(const GullyNoise& gullies) const { gully_noise(simd, gullies, block); }
   void operator()(const op::White& /*white*/) const { white_noise(simd, block); }
   void operator()(const op::Profile& profile) const {
@@ -74,7 +75,7 @@ class OperationRunner {
     if (noise.has_addend) block.addend = call_.inputs.back();
     block.weight = noise.weight;
     block.out = call_.out;
-    std::visit(NoiseRunner{call_.simd, block}, *noise.kind);
+    std::visit(NoiseRunner{call_.simd, block, call_.extras}, *noise.kind);
   }
 
   void operator()(const op::Convolve& filter) const {

@@ -36,6 +36,7 @@ struct Call {
   std::span<const View>
       given;  ///< To the tape, by op::Input::Slot. With none, its seed is the sheet's.
   const Plane* whole_stage = nullptr;  ///< What `read_stage` reads, if it was computed whole.
+  std::span<const WorleyExtra> extras;
 };
 
 /// A scatter has tapes of its own, so scatter.h runs it instead.

@@ -15,13 +15,34 @@ std::size_t stride_of(const Register& kind, int width) {
   return padded_width(width + 2 * kind.margin.x) + kRowPadding;
 }
 
-std::size_t size_of(const Register& kind, int width, int height) {
-  return stride_of(kind, width) * (kind.uniform ? 1 : height + 2 * kind.margin.y);
+/// The rows of a run of arithmetic that are done at once. A few such strips fit in the first-level
+/// cache.
+int strip_rows_of(const Tape& tape, int width) {
+  constexpr int kStripFloats = 1024;
+  return std::max(1, kStripFloats / padded_width(width + 2 * tape.margin.x));
+}
+
+struct RegisterShape {
+  std::size_t stride = 0;
+  std::size_t rows = 0;
+};
+
+RegisterShape shape_of(const Register& kind, const Tape& tape, int width, int height) {
+  if (kind.passing) {
+    return {
+        static_cast<std::size_t>(padded_width(width + 2 * tape.margin.x)),
+        static_cast<std::size_t>(std::min(strip_rows_of(tape, width), height + 2 * tape.margin.y))};
+  }
+  return {stride_of(kind, width),
+          static_cast<std::size_t>(kind.uniform ? 1 : height + 2 * kind.margin.y)};
 }
 
 std::size_t register_floats(const Tape& tape, int width, int height) {
   std::size_t floats = 0;
-  for (const Register& kind : tape.registers) floats += size_of(kind, width, height);
+  for (const Register& kind : tape.registers) {
+    const auto [stride, rows] = shape_of(kind, tape, width, height);
+    floats += stride * rows;
+  }
   return floats;
 }
 
@@ -44,24 +65,40 @@ Interpreter::Interpreter(const Tape& tape, const Grid& grid, int max_width, int 
       simd_(simd),
       memory_(register_floats(tape, max_width, max_height) + kRowPadding),
       xs_(stride_of({tape.margin}, max_width)),
-      ys_(padded_width(max_height + 2 * tape.margin.y) + kRowPadding) {
+      ys_(padded_width(max_height + 2 * tape.margin.y) + kRowPadding),
+      strip_rows_(strip_rows_of(tape, max_width)) {
   // Start on a cache line.
   float* next = memory_.data();
   next += kRowPadding - reinterpret_cast<std::uintptr_t>(next) / sizeof(float) % kRowPadding;
   for (const Register& kind : tape.registers) {
-    const auto stride = static_cast<std::ptrdiff_t>(kind.uniform ? 0 : stride_of(kind, max_width));
-    registers_.push_back(MutableView{next, stride}.moved(kind.margin.x, kind.margin.y));
-    next += size_of(kind, max_width, max_height);
+    const auto [stride, rows] = shape_of(kind, tape, max_width, max_height);
+    const MutableView all{next, static_cast<std::ptrdiff_t>(kind.uniform ? 0 : stride)};
+    registers_.push_back(all.moved(kind.margin.x, kind.margin.y));
+    next += stride * rows;
   }
   for (const Step& step : tape.steps) {
     readers_.push_back(step.shared                    ? stage_results.reader_of(step.value, grid)
                        : step.value->stage != nullptr ? stage_results.reader_of(*step.value->stage)
                                                       : PlaneReader());
+    for (int i = 0; i < step.run; ++i) fused_.push_back(fused_step((&step)[i]));
     planes_.push_back(stage_results.find(step.value->stage));
     if (step.scatter)
       scatters_.push_back(std::make_unique<ScatterRunner>(*step.scatter, stage_results, simd));
   }
   for (const int result : tape.results) results_.push_back(registers_[result]);
+}
+
+FusedStep Interpreter::fused_step(const Step& step) const {
+  FusedStep fused{std::get<op::Arithmetic>(step.value->operation).math};
+  const auto place = [&](int index, std::ptrdiff_t& advance) {
+    if (tape_.registers[index].passing) return registers_[index];
+    advance = registers_[index].stride;
+    return registers_[index].moved(-step.margin.x, -step.margin.y);
+  };
+  for (std::size_t i = 0; i < fused.operands.size(); ++i)
+    fused.operands[i] = place(step.inputs[std::min(i, step.inputs.size() - 1)], fused.advance[i]);
+  fused.out = place(step.out, fused.advance[3]);
+  return fused;
 }
 
 std::span<const View> Interpreter::run(const Rect& block, Sheet sheet) {
@@ -93,9 +130,17 @@ std::span<const View> Interpreter::run_on(const Block& pixels, Sheet sheet,
 std::span<const View> Interpreter::run_steps(const Rect& block, const Block& positions, Sheet sheet,
                                              std::span<const View> given) {
   auto scatter = scatters_.begin();
+  const FusedStep* fused = fused_.data();
   for (std::size_t i = 0; i < tape_.steps.size(); ++i) {
     const Step& step = tape_.steps[i];
     const Halo margin = step.margin;
+    if (step.run > 0) {
+      pointwise_run(simd_, {fused, fused + step.run}, block.width + 2 * margin.x,
+                    block.height + 2 * margin.y, strip_rows_);
+      fused += step.run;
+      i += step.run - 1;
+      continue;
+    }
     const bool uniform = tape_.registers[step.out].uniform;
     const Rect area{block.x - margin.x, block.y - margin.y, block.width + 2 * margin.x,
                     uniform ? 1 : block.height + 2 * margin.y};
@@ -108,9 +153,13 @@ std::span<const View> Interpreter::run_steps(const Rect& block, const Block& pos
     for (const int input : step.inputs) {
       inputs_.push_back(registers_[input].moved(-margin.x, -margin.y));
     }
+    extras_.clear();
+    for (const auto& [feature, place] : step.features)
+      extras_.push_back({feature, registers_[place].moved(-margin.x, -margin.y)});
     const Block pixels{area.width,  area.height, positions.x - margin.x, positions.y - margin.y,
                        positions.z, positions.w};
-    const Call call{simd_, pixels, inputs_, out, scratch_, readers_[i], sheet, given, planes_[i]};
+    const Call call{simd_,       pixels, inputs_, out,        scratch_,
+                    readers_[i], sheet,  given,   planes_[i], extras_};
     if (!step.scatter) {
       execute(step.value->operation, call);
       continue;

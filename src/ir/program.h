@@ -22,6 +22,7 @@
 #include "base/span.h"
 #include "ir/grid.h"
 #include "ir/operation.h"
+#include "raster/terrain_grid.h"
 #include "texkiln/image.h"
 
 namespace texkiln {
@@ -61,7 +62,7 @@ struct Stage {
   Grid grid;
   int samples = 1;  ///< Each pixel is the mean of samples × samples.
   std::vector<Value> inputs;
-  std::function<Plane(std::span<const Plane>, int threads)> process;
+  std::function<Plane(std::span<const Plane>, Workers)> process;
   double bytes_per_cell = 0;  ///< What `process` needs at its peak.
   Digest digest;              ///< Of the settings of `process`; Program::add adds the rest.
   int layers = 1;  ///< Pictures in the result of `process`, one below another; each is a channel.

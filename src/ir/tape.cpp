@@ -7,29 +7,22 @@
 #include <utility>
 
 #include "base/make_error.h"
+#include "ir/tape_order.h"
 
 namespace texkiln {
 namespace {
 
 constexpr int kWidestMargin = 256;
 
-struct Need {
-  Halo margin;
-  int uses = 0;
-  bool shared = false;
-  int location = 0;
-};
-
 Halo widest(Halo a, Halo b) { return {std::max(a.x, b.x), std::max(a.y, b.y)}; }
 
 /// Works back from the results to how often, and how far around the block, each value is read.
-std::unordered_map<std::uint32_t, Need> find_needs(std::span<const Value> results,
-                                                   std::span<const Value> order) {
-  std::unordered_map<std::uint32_t, Need> needs;
+Needs find_needs(std::span<const Value> results, std::span<const Value> order) {
+  Needs needs;
   for (const Value result : results) ++needs[result.id].uses;
   for (auto value = order.rbegin(); value != order.rend(); ++value) {
+    if (!needs.contains(value->id) || needs[value->id].shared) continue;
     const Need need = needs[value->id];
-    if (need.uses == 0 || need.shared) continue;
     const Halo halo = (*value)->halo;
     if (need.margin.widest() > kWidestMargin && !(*value)->inputs.empty()) {
       throw bad_input("raster nodes inside one another reach more than {} pixels, the limit",
@@ -46,32 +39,6 @@ std::unordered_map<std::uint32_t, Need> find_needs(std::span<const Value> result
   return needs;
 }
 
-/// For each scatter, by the digest of its instances and inputs, the channels that are computed
-/// here.
-class ScatterGroups {
- public:
-  ScatterGroups(std::span<const Value> order, std::unordered_map<std::uint32_t, Need>& needs) {
-    for (const Value value : order) {
-      const Need& need = needs[value.id];
-      if (need.uses == 0 || need.shared || !std::holds_alternative<op::Scatter>(value->operation))
-        continue;
-      groups_[key_of(value)].push_back(value);
-    }
-  }
-
-  /// All of them for the first that is asked about, and none for the others.
-  std::vector<Value> take(Value channel) { return std::exchange(groups_.at(key_of(channel)), {}); }
-
- private:
-  static Digest key_of(Value channel) {
-    Digest key = std::get<op::Scatter>(channel->operation).instances->digest;
-    for (const Value input : channel->inputs) key.add(input.id);
-    return key;
-  }
-
-  std::unordered_map<Digest, std::vector<Value>, Digest::Hasher> groups_;
-};
-
 ScatterTapes tapes_for(const std::vector<Value>& channels) {
   const op::Instances& instances = *std::get<op::Scatter>(channels[0]->operation).instances;
   std::vector<Value> results;
@@ -83,6 +50,117 @@ ScatterTapes tapes_for(const std::vector<Value>& channels) {
   }
   return {make_tape(instances.properties), make_tape(results), channels};
 }
+
+/// Gives each value a register, and frees it after its last use.
+class TapeWriter {
+ public:
+  explicit TapeWriter(Needs& needs) : needs_(needs) {}
+
+  void add(const StepGroup& group) {
+    switch (group.kind) {
+      case StepGroup::Kind::single:
+        return add_single(group.values[0]);
+      case StepGroup::Kind::arithmetic:
+        return add_run(group.values);
+      case StepGroup::Kind::scatter:
+        return add_scatter(group.values);
+      case StepGroup::Kind::worley:
+        return add_features(group.values);
+    }
+  }
+
+  Tape finish(std::span<const Value> results) {
+    for (const Step& step : tape_.steps) tape_.margin = widest(tape_.margin, step.margin);
+    for (const Value result : results) tape_.results.push_back(places_.at(result.id));
+    return std::move(tape_);
+  }
+
+ private:
+  void add_single(Value value, bool passing = false) {
+    const Need& need = needs_[value.id];
+    Step step{.value = value, .margin = need.margin, .shared = need.shared};
+    const Register kind =
+        passing ? Register{.passing = true} : Register{need.margin, value->uniform};
+    const bool in_place = !need.shared && value->halo == Halo{};
+    if (!in_place) step.out = take(kind);
+    if (!need.shared) step.inputs = read_inputs(value);
+    if (in_place) step.out = take(kind);
+    places_[value.id] = step.out;
+    tape_.steps.push_back(std::move(step));
+  }
+
+  void add_run(const std::vector<Value>& values) {
+    std::unordered_map<std::uint32_t, int> uses_within;
+    for (const Value value : values) {
+      for (const Value input : value->inputs) ++uses_within[input.id];
+    }
+    for (const Value value : values)
+      add_single(value, uses_within[value.id] == needs_[value.id].uses);
+    tape_.steps[tape_.steps.size() - values.size()].run = static_cast<int>(values.size());
+  }
+
+  /// One step for values that have the same inputs. None is written over those.
+  Step& add_together(const std::vector<Value>& values) {
+    Step step{.value = values[0]};
+    for (const Value value : values) step.margin = widest(step.margin, needs_[value.id].margin);
+    for (const Value value : values) places_[value.id] = take({step.margin});
+    for (const Value value : values) step.inputs = read_inputs(value);
+    step.out = places_[values[0].id];
+    return tape_.steps.emplace_back(std::move(step));
+  }
+
+  void add_scatter(const std::vector<Value>& channels) {
+    Step& step = add_together(channels);
+    ScatterTapes tapes = tapes_for(channels);
+    for (const Value channel : channels) tapes.outs.push_back(places_[channel.id]);
+    step.scatter = std::make_shared<const ScatterTapes>(std::move(tapes));
+  }
+
+  void add_features(const std::vector<Value>& values) {
+    Step& step = add_together(values);
+    for (const Value value : std::span(values).subspan(1)) {
+      const auto& worley = std::get<WorleyNoise>(*std::get<op::Noise>(value->operation).kind);
+      step.features.emplace_back(worley.feature, places_[value.id]);
+    }
+  }
+
+  int take(const Register& kind) {
+    // A chain of halos has a different margin at every link, so a wider register will do. Not for a
+    // value with no margin, whose rows should start on a cache line.
+    for (auto entry = unused_.lower_bound(kind); kind.margin != Halo{} && entry != unused_.end();
+         ++entry) {
+      auto& [other, spare] = *entry;
+      if (spare.empty() || other.uniform != kind.uniform || other.margin.y < kind.margin.y)
+        continue;
+      const int taken = spare.back();
+      spare.pop_back();
+      return taken;
+    }
+    std::vector<int>& pool = unused_[kind];
+    if (pool.empty()) {
+      pool.push_back(static_cast<int>(tape_.registers.size()));
+      tape_.registers.push_back(kind);
+    }
+    const int taken = pool.back();
+    pool.pop_back();
+    return taken;
+  }
+
+  /// Returns the registers of its inputs, and frees those that nothing later reads.
+  std::vector<int> read_inputs(Value value) {
+    std::vector<int> registers;
+    for (const Value input : value->inputs) {
+      const int place = registers.emplace_back(places_.at(input.id));
+      if (--needs_[input.id].uses == 0) unused_[tape_.registers[place]].push_back(place);
+    }
+    return registers;
+  }
+
+  Needs& needs_;
+  Tape tape_;
+  std::unordered_map<std::uint32_t, int> places_;
+  std::map<Register, std::vector<int>> unused_;
+};
 
 }  // namespace
 
@@ -102,75 +180,10 @@ std::vector<Value> dependencies(std::span<const Value> results) {
 
 Tape make_tape(std::span<const Value> results) {
   const std::vector<Value> order = dependencies(results);
-  std::unordered_map<std::uint32_t, Need> needs = find_needs(results, order);
-
-  Tape tape;
-  std::map<Register, std::vector<int>> unused;
-  const auto take = [&](const Register& kind) {
-    // A chain of halos has a different margin at every link, so a wider register will do. Not for a
-    // value with no margin, whose rows should start on a cache line.
-    for (auto entry = unused.lower_bound(kind); kind.margin != Halo{} && entry != unused.end();
-         ++entry) {
-      auto& [other, spare] = *entry;
-      if (spare.empty() || other.uniform != kind.uniform || other.margin.y < kind.margin.y)
-        continue;
-      const int taken = spare.back();
-      spare.pop_back();
-      return taken;
-    }
-    std::vector<int>& pool = unused[kind];
-    if (pool.empty()) {
-      pool.push_back(static_cast<int>(tape.registers.size()));
-      tape.registers.push_back(kind);
-    }
-    const int taken = pool.back();
-    pool.pop_back();
-    return taken;
-  };
-
-  // Returns the registers of its inputs, and frees those that nothing later reads.
-  const auto read_inputs = [&](Value value) {
-    std::vector<int> registers;
-    for (const Value input : value->inputs) {
-      Need& of_input = needs[input.id];
-      registers.push_back(of_input.location);
-      if (--of_input.uses == 0)
-        unused[tape.registers[of_input.location]].push_back(of_input.location);
-    }
-    return registers;
-  };
-
-  ScatterGroups groups(order, needs);
-  for (const Value value : order) {
-    Need& need = needs[value.id];
-    if (need.uses == 0) continue;
-    Step step{.value = value, .margin = need.margin, .shared = need.shared};
-    const Register kind{need.margin, value->uniform};
-    if (need.shared) {
-      need.location = step.out = take(kind);
-    } else if (std::holds_alternative<op::Scatter>(value->operation)) {
-      const std::vector<Value> channels = groups.take(value);
-      if (channels.empty()) continue;
-      ScatterTapes tapes = tapes_for(channels);
-      for (const Value channel : channels)
-        step.margin = widest(step.margin, needs[channel.id].margin);
-      for (const Value channel : channels) {
-        tapes.outs.push_back(step.out = needs[channel.id].location = take({step.margin}));
-      }
-      for (const Value channel : channels) step.inputs = read_inputs(channel);
-      step.scatter = std::make_shared<const ScatterTapes>(std::move(tapes));
-    } else {
-      const bool in_place = value->halo == Halo{};
-      if (!in_place) step.out = take(kind);
-      step.inputs = read_inputs(value);
-      if (in_place) step.out = take(kind);
-      need.location = step.out;
-    }
-    tape.margin = widest(tape.margin, step.margin);
-    tape.steps.push_back(std::move(step));
-  }
-  for (const Value result : results) tape.results.push_back(needs[result.id].location);
-  return tape;
+  Needs needs = find_needs(results, order);
+  TapeWriter writer(needs);
+  for (const StepGroup& group : group_steps(order, needs)) writer.add(group);
+  return writer.finish(results);
 }
 
 }  // namespace texkiln

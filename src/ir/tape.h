@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "ir/program.h"
@@ -12,6 +13,7 @@ namespace texkiln {
 struct Register {
   Halo margin;
   bool uniform = false;  ///< One row stands for all.
+  bool passing = false;  ///< It is read only within its run of steps, so it holds only a strip.
 
   friend auto operator<=>(const Register&, const Register&) = default;
 };
@@ -28,6 +30,10 @@ struct Step {
   bool shared = false;
   /// For a scatter, which writes to the registers that this names, and not to `out`.
   std::shared_ptr<const ScatterTapes> scatter;
+  /// On the first of a run of arithmetic that is done a strip at a time, the length of that run.
+  int run = 0;
+  /// For Worley noise: the other features that its search gives, and their registers.
+  std::vector<std::pair<WorleyNoise::Feature, int>> features;
 };
 
 struct Tape {

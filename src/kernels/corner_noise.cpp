@@ -53,11 +53,11 @@ template <Kind K, int Dims, bool Derivative = false>
 void evaluate(const CornerNoise noise, const Lattice lattice, NoiseBlock block) {
   block.lattice = &lattice;
   Floats gradients[1 << Dims][Dims] = {};
+  ChangeDetector<Dims> cells;
   for (int x = 0; x < block.block.width; x += kLanes) {
-    ChangeDetector<Dims> cells;
     for (int y = 0; y < block.block.height; ++y) {
       const Place<Dims> place = locate<Dims>(block, x, y);
-      if (cells.changed(place.cell) || y == 0) {
+      if (cells.is_stale(place.cell)) {
         Bits keys[Dims][2];
         TEXKILN_UNROLL
         for (int a = 0; a < Dims; ++a) key_axis<K>(lattice, a, place.cell[a], keys[a]);
@@ -69,6 +69,7 @@ void evaluate(const CornerNoise noise, const Lattice lattice, NoiseBlock block) 
            blend_corners<K, Dims, Derivative>(noise, place.fraction, gradients) *
                splat(noise.scale));
     }
+    cells.end_column(block.block.height);
   }
 }
 

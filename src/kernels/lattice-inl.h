@@ -6,6 +6,8 @@
 #define TEXKILN_KERNELS_LATTICE_INL_H
 #endif
 
+#include <utility>
+
 #include "kernels/math-inl.h"
 #include "kernels/noise.h"
 
@@ -64,22 +66,39 @@ class ChangeDetector {
     for (int i = 0; i < Count; ++i) last_[i] = hn::Zero(kBits);
   }
 
-  HWY_INLINE bool changed(const Bits (&keys)[Count]) {
+  /// Whether the kernel must derive it all again.
+  HWY_INLINE bool is_stale(const Bits (&keys)[Count]) {
     Bits difference = keys[0] ^ last_[0];
     TEXKILN_UNROLL
     for (int i = 1; i < Count; ++i) difference = difference | (keys[i] ^ last_[i]);
     TEXKILN_UNROLL
     for (int i = 0; i < Count; ++i) last_[i] = keys[i];
-    return !hn::AllTrue(kBits, difference == hn::Zero(kBits));
+    const int changed = hn::AllTrue(kBits, difference == hn::Zero(kBits)) ? 0 : 1;
+    changes_ += changed;
+    return (changed | std::exchange(forced_, is_restless_)) != 0;
+  }
+
+  /// Where cells change at every few rows, a branch that cannot be predicted costs more than the
+  /// hashing. So the next column takes them to change at every one.
+  HWY_INLINE void end_column(int rows) {
+    forced_ = is_restless_ = 3 * (std::exchange(changes_, 0) - 1) > rows ? 1 : 0;
   }
 
  private:
   Bits last_[Count];
+  int changes_ = 0;
+  int is_restless_ = 0;
+  int forced_ = 1;
 };
 
 /// A signed cell number modulo a period; 0 leaves it alone.
 HWY_INLINE Bits wrap_cell(Bits cell, std::uint32_t period) {
   if (period == 0) return cell;
+  // Most are within a period of their place. Without a sign, a negative number is a large one.
+  Bits near = hn::Min(cell, cell + splat_bits(period));
+  near = hn::Min(near, near - splat_bits(period));
+  if (HWY_LIKELY(hn::AllTrue(kBits, hn::Min(near, splat_bits(period - 1)) == near))) return near;
+
   const Floats turns = hn::Floor(to_float(cell) * splat(1 / static_cast<float>(period)));
   const Ints size = as_signed(splat_bits(period));
   Ints rest = as_signed(cell - to_integer(turns) * splat_bits(period));
@@ -152,9 +171,11 @@ HWY_INLINE void gradient_of(Bits hash, Floats (&gradient)[Dims]) {
     // cos((k + ½)·π/16); the sines are the same in reverse.
     static constexpr float kCosines[16] = {0.995184727F, 0.956940336F, 0.881921264F, 0.773010453F,
                                            0.634393284F, 0.471396737F, 0.290284677F, 0.0980171403F};
+    static constexpr float kSines[16] = {kCosines[7], kCosines[6], kCosines[5], kCosines[4],
+                                         kCosines[3], kCosines[2], kCosines[1], kCosines[0]};
     const Bits index = hn::ShiftRight<29>(hash);
     gradient[0] = flip<3>(look_up(kCosines, index), hash);
-    gradient[1] = flip<4>(look_up(kCosines, index ^ splat_bits(7)), hash);
+    gradient[1] = flip<4>(look_up(kSines, index), hash);
   } else {
     const Bits choice = hn::ShiftRight<16>(hn::ShiftLeft<4>(hash));
     const Bits zero_axis = hn::ShiftRight<16>(choice * splat_bits(Dims));

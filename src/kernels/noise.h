@@ -55,9 +55,21 @@ struct WorleyNoise {
   Metric metric = Metric::euclidean;
   Feature feature = Feature::f1;
   float jitter = 1;
+
+  [[nodiscard]] bool needs_only_nearest() const {
+    return feature == Feature::f1 || feature >= Feature::edge;
+  }
 };
 
-void worley_noise(Simd simd, const WorleyNoise& noise, const NoiseBlock& block);
+/// One more result of a search for the nearest point: any that needs only that, but `edge`.
+struct WorleyExtra {
+  WorleyNoise::Feature feature = WorleyNoise::Feature::f1;
+  MutableView out;
+};
+
+/// With `extras`, the noise's own feature is `edge` or a later one, and there is no addend.
+void worley_noise(Simd simd, const WorleyNoise& noise, const NoiseBlock& block,
+                  std::span<const WorleyExtra> extras);
 
 struct GullyNoise {
   static constexpr int kMaxOctaves = 8;

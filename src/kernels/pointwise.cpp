@@ -1,6 +1,7 @@
 #include "kernels/pointwise.h"
 
 #include <algorithm>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/pointwise.cpp"
@@ -72,28 +73,45 @@ HWY_INLINE Floats apply(Floats a, Floats b, Floats c) {
 
 /// Each operation is a function of its own, so that a profile names it.
 template <Math M>
-HWY_NOINLINE void apply_to_block(const Operands o) {
-  for (int y = 0; y < o.height; ++y) {
-    const float* a = o.a.row(y);
-    const float* b = o.b.row(y);
-    const float* c = o.c.row(y);
-    float* out = o.out.row(y);
-    for (int x = 0; x < o.width; x += kLanes) {
-      store(apply<M>(load(a + x), load(b + x), load(c + x)), out + x);
+HWY_NOINLINE void apply_to_block(const Operands& operands) {
+  auto [a, b, c, out, width, height] = operands;
+  for (int y = 0; y < height; ++y) {
+    for (std::ptrdiff_t x = 0; x < width; x += kLanes) {
+      store(apply<M>(load(a.origin + x), load(b.origin + x), load(c.origin + x)), out.origin + x);
     }
+    a = a.moved(0, 1);
+    b = b.moved(0, 1);
+    c = c.moved(0, 1);
+    out = out.moved(0, 1);
   }
 }
 
-template <Math M = Math::copy>
-void run(Math math, const Operands& operands) {
-  if (math == M) return apply_to_block<M>(operands);
-  if constexpr (M != Math::select) run<static_cast<Math>(static_cast<int>(M) + 1)>(math, operands);
+template <std::size_t... M>
+constexpr auto table_of(std::index_sequence<M...> /*maths*/) {
+  return std::array{&apply_to_block<static_cast<Math>(M)>...};
+}
+
+HWY_INLINE void run(Math math, const Operands& operands) {
+  static constexpr auto kTable =
+      table_of(std::make_index_sequence<static_cast<std::size_t>(Math::select) + 1>());
+  kTable[static_cast<std::size_t>(math)](operands);
 }
 
 }  // namespace
 
 void pointwise(Math math, const View* operands, int count, MutableView out, int width, int height) {
   run(math, {operands[0], operands[count > 1 ? 1 : 0], operands[count - 1], out, width, height});
+}
+
+void pointwise_run(std::span<const FusedStep> steps, int width, int height, int strip_rows) {
+  for (int top = 0; top < height; top += strip_rows) {
+    for (const FusedStep& step : steps) {
+      const auto& [a, b, c] = step.operands;
+      run(step.math, {a.moved(top * step.advance[0], 0), b.moved(top * step.advance[1], 0),
+                      c.moved(top * step.advance[2], 0), step.out.moved(top * step.advance[3], 0),
+                      width, std::min(strip_rows, height - top)});
+    }
+  }
 }
 
 Extremes find_extremes(View values, int width, int height) {
@@ -130,6 +148,11 @@ void pointwise(Simd simd, Math math, std::span<const View> operands, MutableView
                int height) {
   const auto kernel = TEXKILN_DISPATCH(simd, pointwise);
   kernel(math, operands.data(), static_cast<int>(operands.size()), out, width, height);
+}
+
+void pointwise_run(Simd simd, std::span<const FusedStep> steps, int width, int height,
+                   int strip_rows) {
+  TEXKILN_DISPATCH(simd, pointwise_run)(steps, width, height, strip_rows);
 }
 
 Extremes find_extremes(Simd simd, View values, int width, int height) {

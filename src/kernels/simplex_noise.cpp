@@ -159,8 +159,8 @@ void evaluate(const SimplexNoise noise, const Lattice lattice, NoiseBlock block)
   unskew(direction);
 
   Vertex<Dims> vertices[S::kVertices] = {};
+  ChangeDetector<Dims + 1> simplices;
   for (int x = 0; x < block.block.width; x += kLanes) {
-    ChangeDetector<Dims + 1> simplices;
     for (int y = 0; y < block.block.height; ++y) {
       Place<Dims> place = locate<Dims>(block, x, y);
       if constexpr (Dims < 4) {
@@ -168,7 +168,7 @@ void evaluate(const SimplexNoise noise, const Lattice lattice, NoiseBlock block)
       }
       Bits keys[Dims + 1];
       identify_simplex(place, keys);
-      if (simplices.changed(keys) || y == 0) {
+      if (simplices.is_stale(keys)) {
         _Pragma("GCC unroll 4") for (int v = 0; v < S::kVertices; ++v) {
           vertices[v] = find_vertex<Dims, S>(noise, lattice, keys, v);
         }
@@ -192,6 +192,7 @@ void evaluate(const SimplexNoise noise, const Lattice lattice, NoiseBlock block)
       }
       emit(block, x, y, sum * splat(noise.scale));
     }
+    simplices.end_column(block.block.height);
   }
 }
 

@@ -4,6 +4,7 @@
 // same way, and so give the same bits.
 #include <algorithm>
 #include <cmath>
+#include <type_traits>
 
 #include "kernels/noise.h"
 
@@ -22,28 +23,32 @@ namespace {
 using Feature = WorleyNoise::Feature;
 
 template <int Dims, int Count>
-HWY_INLINE Floats conclude(const WorleyNoise& noise, const Lattice& /*lattice*/,
-                           const Place<Dims>& /*place*/, const Shortlist<Dims>* /*shortlist*/,
-                           const Nearest<Dims, Count>& nearest) {
-  const int rank = Count == 4 && noise.feature == Feature::f3 ? 2 : Count - 1;
-  const Floats distance = measure_to_distance(noise.metric, nearest.measures[rank]);
-  return Count == 2 && noise.feature == Feature::f2_minus_f1
-             ? distance - measure_to_distance(noise.metric, nearest.measures[0])
+HWY_INLINE Floats feature_of(Metric metric, Feature feature, const Nearest<Dims, Count>& nearest) {
+  const int rank = Count == 4 && feature == Feature::f3 ? 2 : Count - 1;
+  const Floats distance = measure_to_distance(metric, nearest.measures[rank]);
+  return Count == 2 && feature == Feature::f2_minus_f1
+             ? distance - measure_to_distance(metric, nearest.measures[0])
              : distance;
 }
 
+/// Any but `edge`.
 template <int Dims>
-HWY_INLINE Floats conclude(const WorleyNoise& noise, const Lattice& lattice,
-                           const Place<Dims>& place, const Shortlist<Dims>* shortlist,
-                           const Owner<Dims>& owner) {
-  if (noise.feature == Feature::id) return unit_value(owner.hash);
-  if (noise.feature != Feature::edge) {
-    return hn::Neg(owner.offset[static_cast<int>(noise.feature) - static_cast<int>(Feature::dx)]);
-  }
+HWY_INLINE Floats feature_of(Metric metric, Feature feature, const Owner<Dims>& owner) {
+  if (feature == Feature::f1) return measure_to_distance(metric, owner.nearest);
+  if (feature == Feature::id) return unit_value(owner.hash);
+  return hn::Neg(feature == Feature::dx   ? owner.offset[0]
+                 : feature == Feature::dy ? owner.offset[1]
+                                          : owner.offset[Dims - 1]);
+}
+
+template <int Dims>
+HWY_INLINE Floats edge_of(const WorleyNoise& noise, const Lattice& lattice,
+                          const Place<Dims>& place, const Shortlist<Dims>* shortlist,
+                          Neighbourhood<Dims>& neighbourhood, const Owner<Dims>& owner) {
   Border<Dims> border(noise.metric, owner);
   if (shortlist != nullptr) shortlist->search(noise.metric, place, border);
   if (shortlist == nullptr || !shortlist->search_on(noise.metric, place, border)) {
-    border = search_outwards(noise, lattice, place, border);
+    border = neighbourhood.search(noise, lattice, place, border);
   }
   return hn::Max(border.distance, splat(0));
 }
@@ -67,24 +72,39 @@ int patch_edge(const NoiseBlock& noise_block) {
 // The arguments are copies, so that the compiler knows no store changes them.
 template <int Dims, class Visitor>
 void evaluate_patch(const WorleyNoise noise, const Lattice lattice, NoiseBlock block,
-                    const Patch patch, const Shortlist<Dims>* shortlist) {
+                    const std::span<const WorleyExtra> extras, const Patch patch,
+                    const Shortlist<Dims>* shortlist) {
   block.lattice = &lattice;
-  for (int y = patch.top; y < patch.bottom; ++y) {
-    for (int x = patch.left; x < patch.right; x += kLanes) {
+  Neighbourhood<Dims> neighbourhood;
+  for (int x = patch.left; x < patch.right; x += kLanes) {
+    for (int y = patch.top; y < patch.bottom; ++y) {
       const Place<Dims> place = locate<Dims>(block, x, y);
       Visitor visitor;
       if (HWY_LIKELY(shortlist != nullptr)) {
         shortlist->search(noise.metric, place, visitor);
       } else {
-        visitor = search_outwards(noise, lattice, place, visitor);
+        visitor = neighbourhood.search(noise, lattice, place, visitor);
       }
-      emit(block, x, y, conclude(noise, lattice, place, shortlist, visitor) + spoilage(place));
+      const Floats spoilt = spoilage(place);
+      if constexpr (std::is_same_v<Visitor, Owner<Dims>>) {
+        for (const WorleyExtra& extra : extras) {
+          store(splat(0) + (feature_of(noise.metric, extra.feature, visitor) + spoilt),
+                extra.out.row(y) + x);
+        }
+        if (noise.feature == Feature::edge) {
+          emit(block, x, y,
+               edge_of(noise, lattice, place, shortlist, neighbourhood, visitor) + spoilt);
+          continue;
+        }
+      }
+      emit(block, x, y, feature_of(noise.metric, noise.feature, visitor) + spoilt);
     }
   }
 }
 
 template <int Dims, class Visitor>
-void evaluate(const WorleyNoise& noise, const NoiseBlock& block) {
+void evaluate(const WorleyNoise& noise, const NoiseBlock& block,
+              std::span<const WorleyExtra> extras = {}) {
   const int width = block.block.width;
   const int height = block.block.height;
   const int edge = block.lattice->seeded_axis < 0 ? patch_edge(block) : 0;
@@ -99,7 +119,7 @@ void evaluate(const WorleyNoise& noise, const NoiseBlock& block) {
       if (listed && separable && shortlist.is_short()) {
         shortlist.nearest_on_grid(block, patch);
       } else {
-        evaluate_patch<Dims, Visitor>(noise, *block.lattice, block, patch,
+        evaluate_patch<Dims, Visitor>(noise, *block.lattice, block, extras, patch,
                                       listed ? &shortlist : nullptr);
       }
     }
@@ -107,7 +127,8 @@ void evaluate(const WorleyNoise& noise, const NoiseBlock& block) {
 }
 
 template <int Dims>
-void evaluate_any(const WorleyNoise& noise, const NoiseBlock& block) {
+void evaluate_any(const WorleyNoise& noise, const NoiseBlock& block,
+                  std::span<const WorleyExtra> extras) {
   switch (noise.feature) {
     case Feature::f1:
       return evaluate<Dims, Nearest<Dims, 1>>(noise, block);
@@ -118,21 +139,24 @@ void evaluate_any(const WorleyNoise& noise, const NoiseBlock& block) {
     case Feature::f4:
       return evaluate<Dims, Nearest<Dims, 4>>(noise, block);
     default:
-      return evaluate<Dims, Owner<Dims>>(noise, block);
+      return evaluate<Dims, Owner<Dims>>(noise, block, extras);
   }
 }
 
 }  // namespace
 
-void worley_noise(const WorleyNoise& noise, const NoiseBlock& block) {
-  return block.lattice->dims == 2 ? evaluate_any<2>(noise, block) : evaluate_any<3>(noise, block);
+void worley_noise(const WorleyNoise& noise, const NoiseBlock& block,
+                  std::span<const WorleyExtra> extras) {
+  return block.lattice->dims == 2 ? evaluate_any<2>(noise, block, extras)
+                                  : evaluate_any<3>(noise, block, extras);
 }
 
 }  // namespace texkiln::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-void texkiln::worley_noise(Simd simd, const WorleyNoise& noise, const NoiseBlock& block) {
-  TEXKILN_DISPATCH(simd, worley_noise)(noise, block);
+void texkiln::worley_noise(Simd simd, const WorleyNoise& noise, const NoiseBlock& block,
+                           std::span<const WorleyExtra> extras) {
+  TEXKILN_DISPATCH(simd, worley_noise)(noise, block, extras);
 }
 #endif

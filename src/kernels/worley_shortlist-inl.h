@@ -37,17 +37,20 @@ class Shortlist {
       size[a] = static_cast<int>(std::floor(high_[a])) + kMargin - first[a] + 1;
       cells *= size[a];
     }
-    int index[Dims] = {};
-    for (int i = 0; i < padded_width(cells); ++i) {
-      for (int a = 0; a < Dims; ++a) steps_[a][i] = static_cast<float>(first[a] + index[a]);
-      for (int a = 0; a < Dims && ++index[a] == size[a]; ++a) index[a] = 0;
+    for (int i = 0; i < cells; i += kLanes) {
+      Floats rest = hn::Iota(kFloats, 0) + splat(static_cast<float>(i));
+      for (int a = 0; a < Dims; ++a) {
+        const auto count = static_cast<float>(size[a]);
+        const Floats next = hn::Floor((rest + splat(0.5F)) * splat(1 / count));
+        store(rest - next * splat(count) + splat(static_cast<float>(first[a])), steps_[a] + i);
+        rest = next;
+      }
     }
 
     float most[kCapacity];
     for (int i = 0; i < cells; i += kLanes) measure_points(noise, *block.lattice, i, most);
     // Every pixel has its points within this measure, and all that are that near have been listed.
-    std::partial_sort(most, most + points_needed, most + cells);
-    const float reach = most[points_needed - 1];
+    const float reach = nth_least(most, cells, points_needed);
     horizon_ = hn::GetLane(distance_to_measure(noise.metric, splat(kMargin)));
     if (reach >= horizon_) return false;
 
@@ -132,6 +135,21 @@ class Shortlist {
   static constexpr float kWidest = 1.9F;
   static constexpr int kCapacity = padded_width(Dims == 2 ? 7 * 7 : 7 * 7 * 7);
 
+  /// Of those that are equal only one counts, which can only make the list longer.
+  static HWY_INLINE float nth_least(const float* values, int count, int rank) {
+    Floats found = splat(-1);
+    for (int n = 0; n < rank; ++n) {
+      Floats least = splat(kInfinity);
+      for (int i = 0; i < count; i += kLanes) {
+        const Floats value = load(values + i);
+        const Mask counts = hn::And(hn::FirstN(kFloats, count - i), value > found);
+        least = choose(counts, hn::Min(least, value), least);
+      }
+      found = hn::MinOfLanes(kFloats, least);
+    }
+    return hn::GetLane(found);
+  }
+
   /// From the pixels to point i, along axis a.
   [[nodiscard]] HWY_INLINE Floats offset_of(int i, int a, Bits cell, Floats fraction) const {
     return (splat(steps_[a][i]) - to_float(cell - splat_bits(origin_[a]))) +
@@ -152,16 +170,18 @@ class Shortlist {
     origin_[a] = terms.column_cells[patch.left] + terms.row_cells[patch.top];
     low_[a] = -0.01F;  // For rounding, here and in the pixels' own sums.
     high_[a] = 0.01F;
-    const auto add_term = [&](const std::uint32_t* cells, const float* fractions, int count) {
-      float low = kInfinity;
-      float high = -kInfinity;
-      for (int i = 0; i < count; ++i) {
-        const float at = static_cast<float>(static_cast<int>(cells[i] - cells[0])) + fractions[i];
-        low = at < low ? at : low;
-        high = at > high ? at : high;
+    const auto add_term = [&](const std::uint32_t* cells, const float* fractions,
+                              int count) HWY_ATTR {
+      Floats low = splat(fractions[0]);
+      Floats high = low;
+      for (int i = 0; i < count; i += kLanes) {
+        const Floats at = to_float(load(cells + i) - splat_bits(cells[0])) + load(fractions + i);
+        const Mask counts = hn::FirstN(kFloats, count - i);
+        low = choose(hn::And(counts, at < low), at, low);
+        high = choose(hn::And(counts, at > high), at, high);
       }
-      low_[a] += low;
-      high_[a] += high;
+      low_[a] += hn::GetLane(hn::MinOfLanes(kFloats, low));
+      high_[a] += hn::GetLane(hn::MaxOfLanes(kFloats, high));
     };
     add_term(terms.column_cells + patch.left, terms.column_fractions + patch.left,
              patch.right - patch.left);

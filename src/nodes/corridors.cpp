@@ -98,7 +98,7 @@ Value ground_at_stations(const Site& site, const Course& course) {
   Stage table = stage_for_stations(site, course);
   table.inputs = {site.constant(0)};
   table.digest.add("stations");
-  table.process = [corridor = course.operation.corridor](std::span<const Plane>, int) {
+  table.process = [corridor = course.operation.corridor](std::span<const Plane>, Workers) {
     Plane places(static_cast<int>(corridor->stations.size()), 2);
     for (int i = 0; i < places.width; ++i) {
       places.at(i, 0) = corridor->stations[i].x;
@@ -128,7 +128,7 @@ const Stage* stage_of_levels(const Site& site, const Course& course, Digest sett
   stage.inputs = {ground_at_stations(site, course)};
   stage.digest.add(stage.name, settings);
   stage.bytes_per_cell = 1024;
-  stage.process = [=, span = stage.span](std::span<const Plane> inputs, int /*threads*/) {
+  stage.process = [=, span = stage.span](std::span<const Plane> inputs, Workers /*workers*/) {
     const auto pairs = near_stations(course.corridor(), kMaxStationPairs);
     if (!pairs) {
       throw error_at(span, "too many points of this line lie within a bank's width of each other",

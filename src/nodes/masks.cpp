@@ -48,8 +48,8 @@ Channels analyse_mask(const Site& site, const MaskAnalysis& analysis) {
   whole.wraps = grid.x.wraps || grid.y.wraps;
   stage.inputs = site.channels("mask", whole);
   const TerrainGrid pixels{grid.x.pitch(), grid.y.pitch(), grid.x.wraps, grid.y.wraps};
-  stage.process = [run = analysis.run, pixels](std::span<const Plane> inputs, int threads) {
-    return run(inputs[0], pixels, threads);
+  stage.process = [run = analysis.run, pixels](std::span<const Plane> inputs, Workers workers) {
+    return run(inputs[0], pixels, workers.threads);
   };
   stage.bytes_per_cell = analysis.bytes_per_pixel;
   stage.digest = digest_of(name, analysis.settings);
@@ -83,7 +83,7 @@ Channels lower_blue_noise(const Site& site) {
   const GridAxis axis{0, kBlueNoiseEdge, kBlueNoiseEdge, 0.5, kBlueNoiseEdge, kBlueNoiseEdge, true};
   Stage stage{Stage::Kind::whole, "blue_noise", site.call().span, {axis, axis}};
   stage.inputs = {site.constant(0)};
-  stage.process = [seed](std::span<const Plane> /*inputs*/, int /*threads*/) {
+  stage.process = [seed](std::span<const Plane> /*inputs*/, Workers /*workers*/) {
     return make_blue_noise(seed);
   };
   stage.bytes_per_cell = 16;

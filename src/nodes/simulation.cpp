@@ -45,8 +45,8 @@ PlaneSource simulate(const Site& site, const Simulation& simulation) {
   for (const std::string_view field : simulation.fields)
     stage.inputs.push_back(max(site.channels(field, whole)[0], 0));
   const TerrainGrid terrain{grid.x.pitch(), grid.y.pitch(), grid.x.wraps, grid.y.wraps};
-  stage.process = [run = simulation.run, terrain](std::span<const Plane> inputs, int threads) {
-    return run(inputs, terrain, threads);
+  stage.process = [run = simulation.run, terrain](std::span<const Plane> inputs, Workers workers) {
+    return run(inputs, terrain, workers);
   };
   stage.bytes_per_cell = simulation.bytes_per_cell;
   stage.layers = simulation.layers;

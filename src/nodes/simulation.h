@@ -13,7 +13,7 @@ struct Simulation {
   Digest settings;
   int bytes_per_cell = 0;
   /// Takes `h` and then each of the `fields`.
-  std::function<Plane(std::span<const Plane> inputs, const TerrainGrid&, int threads)> run;
+  std::function<Plane(std::span<const Plane> inputs, const TerrainGrid&, Workers)> run;
   std::vector<std::string_view> fields;  ///< Parameters, held at 0 or more.
   int layers = 1;                        ///< As in Stage.
 };

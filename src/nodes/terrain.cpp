@@ -30,8 +30,8 @@ bool wants_erosion_features(const Site& site) {
 }
 
 Plane erosion_layers(const Plane& height, Eroded eroded, const TerrainGrid& grid,
-                     std::optional<double> sea_level, int threads) {
-  auto [flow_x, flow_y] = flow_directions(eroded.height, grid, sea_level, threads);
+                     std::optional<double> sea_level, Workers workers) {
+  auto [flow_x, flow_y] = flow_directions(eroded.height, grid, sea_level, workers);
   Plane change = change_to(std::move(eroded.height), height);
   Plane wear = eroded.sediment;
   for (std::size_t i = 0; i < wear.values.size(); ++i)
@@ -55,12 +55,12 @@ Channels lower_erode(const Site& site) {
       digest_of(settings.strength, settings.deposition, settings.smoothing, site.has("sea_level"),
                 settings.sea_level.value_or(0), settings.seed),
       erosion_bytes_per_cell() + (is_directed ? 32 : 0) + (has_features ? 8 : 0),
-      [=](std::span<const Plane> inputs, const TerrainGrid& grid, int threads) {
+      [=](std::span<const Plane> inputs, const TerrainGrid& grid, Workers workers) {
         const ErosionFields fields =
             is_directed ? ErosionFields{&inputs[1], &inputs[2]} : ErosionFields{};
-        Eroded eroded = erode(inputs[0], grid, settings, fields, threads);
+        Eroded eroded = erode(inputs[0], grid, settings, fields, workers);
         return has_features
-                   ? erosion_layers(inputs[0], std::move(eroded), grid, settings.sea_level, threads)
+                   ? erosion_layers(inputs[0], std::move(eroded), grid, settings.sea_level, workers)
                    : change_to(std::move(eroded.height), inputs[0]);
       }};
   if (is_directed) simulation.fields = {"erodibility", "rain"};
@@ -83,18 +83,19 @@ Channels lower_erode(const Site& site) {
 Channels lower_thermal(const Site& site) {
   const double angle = site.number("angle");
   const Value height = simulated_input(site, "h");
-  const PlaneSource change =
-      simulate(site, {digest_of(angle), thermal_bytes_per_cell(),
-                      [angle](std::span<const Plane> inputs, const TerrainGrid& grid, int threads) {
-                        return change_to(thermal(inputs[0], grid, angle, threads), inputs[0]);
-                      }});
+  const PlaneSource change = simulate(
+      site, {digest_of(angle), thermal_bytes_per_cell(),
+             [angle](std::span<const Plane> inputs, const TerrainGrid& grid, Workers workers) {
+               return change_to(thermal(inputs[0], grid, angle, workers.threads), inputs[0]);
+             }});
   return {height + read_plane_at(site, site.context, change, Filter::cubic)};
 }
 
 Channels lower_settle(const Site& site) {
   const double angle = site.number("angle");
-  const auto run = [angle](std::span<const Plane> inputs, const TerrainGrid& grid, int threads) {
-    std::array layers = {settle(inputs[0], inputs[1], grid, angle, threads), inputs[0]};
+  const auto run = [angle](std::span<const Plane> inputs, const TerrainGrid& grid,
+                           Workers workers) {
+    std::array layers = {settle(inputs[0], inputs[1], grid, angle, workers.threads), inputs[0]};
     for (std::size_t i = 0; i < layers[0].values.size(); ++i)
       layers[1].values[i] += layers[0].values[i];
     return stacked(layers);
@@ -113,8 +114,8 @@ Channels lower_flow(const Site& site) {
   const std::optional<double> sea_level = sea_level_of(site);
   const Simulation simulation{
       digest_of(sea_level.has_value(), sea_level.value_or(0)), flow_bytes_per_cell(),
-      [sea_level](std::span<const Plane> inputs, const TerrainGrid& grid, int threads) {
-        return flow(inputs[0], grid, sea_level, threads);
+      [sea_level](std::span<const Plane> inputs, const TerrainGrid& grid, Workers workers) {
+        return flow(inputs[0], grid, sea_level, workers);
       }};
   return {read_plane_at(site, site.context, simulate(site, simulation), Filter::linear)};
 }
@@ -125,9 +126,8 @@ Channels lower_lakes(const Site& site) {
   const std::optional<double> sea_level = sea_level_of(site);
   const PlaneSource levels = simulate(
       site, {digest_of(sea_level.has_value(), sea_level.value_or(0)), kLakeBytesPerCell,
-             [sea_level](std::span<const Plane> inputs, const TerrainGrid& grid, int /*threads*/) {
-               return lake_levels(inputs[0], grid, sea_level);
-             }});
+             [sea_level](std::span<const Plane> inputs, const TerrainGrid& grid,
+                         Workers /*workers*/) { return lake_levels(inputs[0], grid, sea_level); }});
   Value level = site.constant(sea_level.value_or(kNoLake));
   for (const double across : {-0.5, 0.5}) {
     for (const double down : {-0.5, 0.5}) {

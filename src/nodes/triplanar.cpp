@@ -86,7 +86,9 @@ class TriplanarTile {
         stage.inputs.push_back(channel);
       }
     }
-    stage.process = make_pyramid;
+    stage.process = [](std::span<const Plane> pictures, Workers workers) {
+      return make_pyramid(pictures, workers.threads);
+    };
     stage.result_size = pyramid_size(edge_, static_cast<int>(stage.inputs.size()));
     stage.bytes_per_cell = 6.0 * static_cast<double>(stage.inputs.size());
     stage.digest = digest_of(stage.name);

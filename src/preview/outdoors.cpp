@@ -35,10 +35,9 @@ Rect held_within(Rect part, const Subject& whole, int zoom) {
 }  // namespace
 
 Image draw_outdoors(const Graph& graph, const Outputs& outputs, const RunOptions& run,
-                    const Outdoors& view) {
-  KeptStages stages;
+                    const Outdoors& view, Memory& memory) {
   const Subject whole = bake_subject(
-      graph, outputs, run, {.as_tile = {graph.canvas.wrap[0], graph.canvas.wrap[1]}}, &stages);
+      graph, outputs, run, {.as_tile = {graph.canvas.wrap[0], graph.canvas.wrap[1]}}, memory);
   if (std::min(whole.width(), whole.height()) < 2)
     throw bad_input("this view needs a canvas of at least 2x2 pixels; try --view curve");
   require_memory(48.0 * whole.width() * whole.height(), "the preview");
@@ -51,7 +50,7 @@ Image draw_outdoors(const Graph& graph, const Outputs& outputs, const RunOptions
     const int edge = view.width * (zoom == 4 ? 7 : 5) / 10;
     RunOptions near = run;
     near.window = held_within(window_ahead(camera, whole.window, zoom, edge), whole, zoom);
-    scenery.add_detail(bake_subject(graph, outputs, near, {.zoom = zoom}, &stages), zoom);
+    scenery.add_detail(bake_subject(graph, outputs, near, {.zoom = zoom}, memory), zoom);
   }
   return draw_perspective(scenery, camera, view.width, engine_options(run).threads);
 }

@@ -12,6 +12,6 @@ struct Outdoors {
 };
 
 Image draw_outdoors(const Graph& graph, const Outputs& outputs, const RunOptions& run,
-                    const Outdoors& view);
+                    const Outdoors& view, Memory& memory);
 
 }  // namespace texkiln::preview

@@ -172,7 +172,7 @@ void apply(const Variant& variant, Source& source) {
 
 }  // namespace
 
-Image draw(Source& source, Request request) {
+Image draw(Source& source, Request request, Memory& memory) {
   const DefaultArithmetic arithmetic;
   const std::vector<Variant>& variants = request.variants;
   const auto wants_curve = [&](const Graph& graph) {
@@ -214,12 +214,12 @@ Image draw(Source& source, Request request) {
                               count == 1   ? 1280
                               : count <= 6 ? 640
                                            : 400};
-      panels.push_back(
-          {label, draw_outdoors(graph, outputs_for(view, graph, request), request.run, outdoors)});
+      panels.push_back({label, draw_outdoors(graph, outputs_for(view, graph, request), request.run,
+                                             outdoors, memory)});
       continue;
     }
     Subject subject = bake_subject(graph, outputs_for(view, graph, request), request.run,
-                                   cut_for(view, repeats, graph.canvas));
+                                   cut_for(view, repeats, graph.canvas), memory);
     if (repeats) subject = repeated(std::move(subject));
     if (view == View::curve) {
       add_curves(subject, label, curves);

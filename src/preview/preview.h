@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "preview/camera.h"
+#include "preview/subject.h"
 #include "preview/variants.h"
 #include "texkiln/options.h"
 
@@ -26,6 +27,6 @@ struct Request {
 };
 
 /// A linear RGB picture. It leaves the size and the last variant set in `source`.
-Image draw(Source& source, Request request);
+Image draw(Source& source, Request request, Memory& memory);
 
 }  // namespace texkiln::preview

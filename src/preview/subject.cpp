@@ -5,6 +5,7 @@
 #include "bake/baker.h"
 #include "bake/stage_cache.h"
 #include "platform/memory.h"
+#include "preview/redraw.h"
 
 namespace texkiln::preview {
 namespace {
@@ -27,9 +28,9 @@ void zoom_in(Pass& pass, const Outputs& outputs, const Rect& window, int zoom, B
 }  // namespace
 
 Subject bake_subject(const Graph& graph, const Outputs& outputs, const RunOptions& run, Cut cut,
-                     KeptStages* kept) {
+                     Memory& memory) {
   const Canvas& canvas = graph.canvas;
-  Baker baker(graph, engine_options_with_cache(run, kept), {.samples = run.samples});
+  Baker baker(graph, engine_options_with_cache(run, &memory.planes), {.samples = run.samples});
   std::vector<PassOutput> lowered;
   for (const Graph::Output& output : outputs) lowered.push_back(baker.lower(output));
   Pass pass = baker.pass(std::move(lowered), cut.zoom == 1 ? run.window : Rect{0, 0, 1, 1});
@@ -48,12 +49,14 @@ Subject bake_subject(const Graph& graph, const Outputs& outputs, const RunOption
                   .is_cube = canvas.is_cube(),
                   .wraps_x = !run.window && canvas.wrap[0],
                   .wraps_y = !run.window && canvas.wrap[1]};
+  std::vector<bool> is_color;
   double channels = 5;  // Those of the picture, and of its height fields.
   for (const Graph::Output& output : outputs) {
     const Type type = output.value->type.value_or(kNumber);
     const Image image{type.pixel, window.width, window.height, cut.slices, type.channels};
     subject.maps.push_back({output.name, image, output.low, output.high});
     channels += type.channels;
+    is_color.push_back(type.pixel == PixelType::color);
   }
   require_memory(channels * sizeof(float) * window.width * window.height * cut.slices,
                  "the preview");
@@ -63,7 +66,9 @@ Subject bake_subject(const Graph& graph, const Outputs& outputs, const RunOption
     subject.slices.push_back(i * canvas.slices() / cut.slices);
     pass.first_slice = subject.slices.back();
     auto map = subject.maps.begin();
-    for (std::vector<float>& slice : baker.engine().run_to_memory(pass)) {
+    for (std::vector<float>& slice :
+         memory.keeps_pixels ? run_keeping(baker.engine(), pass, is_color, memory.planes)
+                             : baker.engine().run_to_memory(pass)) {
       std::vector<float>& samples = map++->image.samples;
       if (i == 0) {
         samples = std::move(slice);

@@ -55,8 +55,14 @@ struct Cut {
   int zoom = 1;  ///< Pixels, those of the window too, are this many times finer than the canvas's.
 };
 
+/// What passes from one bake to the next.
+struct Memory {
+  KeptStages planes;
+  bool keeps_pixels = false;  ///< As well as stages, for a picture that will be drawn again.
+};
+
 Subject bake_subject(const Graph& graph, const Outputs& outputs, const RunOptions& run, Cut cut,
-                     KeptStages* kept = nullptr);
+                     Memory& memory);
 
 /// Whether the outputs are numbers that change along x alone, judging by a few scattered rows.
 bool is_profile(const Graph& graph, const Outputs& outputs, const RunOptions& run);

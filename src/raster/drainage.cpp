@@ -5,14 +5,14 @@
 #include "raster/drainage.h"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <limits>
 #include <numeric>
 #include <tuple>
 #include <utility>
 
 #include "base/hash.h"
+#include "raster/drainage_order.h"
+#include "raster/sweep.h"
 
 namespace texkiln {
 namespace {
@@ -23,58 +23,23 @@ float sea_level_of(const Routing& routing) {
   return routing.has_sea ? 0 : -std::numeric_limits<float>::infinity();
 }
 
-/// A number in [0, 1) for a cell. It takes only 32-bit arithmetic, so it vectorises.
-float chance(std::uint32_t seed, Cell cell) {
-  std::uint32_t bits = (static_cast<std::uint32_t>(cell) ^ seed) * 0x9E3779B1;
-  bits = (bits ^ (bits >> 15)) * 0x85EBCA6B;
-  bits = (bits ^ (bits >> 13)) * 0xC2B2AE35;
-  return static_cast<float>(static_cast<std::int32_t>(bits >> 8)) * 0x1p-24F;
-}
-
-/// Gives each cell a lower neighbour, with odds in proportion to the square of the slope to it.
-/// Pits and outlets name themselves.
-void draw_receivers(const Plane& height, const Routing& routing, int threads,
-                    std::vector<Cell>& receivers) {
+void draw_all_receivers(const Plane& height, const Routing& routing, Workers workers,
+                        std::vector<Cell>& receivers) {
   const TerrainGrid& grid = routing.grid;
   const int width = height.width;
   const double aspect = grid.cell_width / grid.cell_height;
-  const auto vertical = static_cast<float>(aspect * aspect);
-  const float diagonal = vertical / (1 + vertical);
-  const auto seed = static_cast<std::uint32_t>(mix_bits(routing.seed));
-  const float sea_level = sea_level_of(routing);
-
-  for_each_row(width, height.height, threads, [&](int y) {
+  sweep({&height}, grid, workers.threads, [&](int y, const ThreeRows* rows) {
     const Cell row = y * width;
-    Cell* __restrict out = &receivers[row];
-    if (!grid.wrap_y && (y == 0 || y == height.height - 1)) {
-      std::iota(out, out + width, row);
-      return;
-    }
-    const Cell above = cell_on_axis(y - 1, height.height, true) * width;
-    const Cell below = cell_on_axis(y + 1, height.height, true) * width;
-    const float* h = height.values.data();
-    for_each_column(width, true, [=](int left, int x, int right) {
-      const Cell cell = row + x;
-      const std::array<Cell, 8> neighbours = {row + left,   row + right,  above + x,
-                                              below + x,    above + left, above + right,
-                                              below + left, below + right};
-      const std::array<float, 8> nearness = {1,        1,        vertical, vertical,
-                                             diagonal, diagonal, diagonal, diagonal};
-      std::array<float, 8> odds_before{};
-      float odds = 0;
-#pragma GCC unroll 8
-      for (int k = 0; k < 8; ++k) {
-        const float drop = h[cell] - h[neighbours[k]];
-        odds_before[k] = odds;
-        odds += (drop + std::abs(drop)) * drop * nearness[k];
-      }
-      const float drawn = chance(seed, cell) * odds;
-      Cell chosen = cell;
-#pragma GCC unroll 8
-      for (int k = 0; k < 8; ++k)
-        chosen ^= (chosen ^ neighbours[k]) & -Cell{odds_before[k] <= drawn};
-      out[x] = cell ^ ((cell ^ chosen) & -Cell{drawn < odds} & -Cell{h[cell] > sea_level});
-    });
+    Cell* out = &receivers[row];
+    if (!grid.wrap_y && (y == 0 || y == height.height - 1)) return std::iota(out, out + width, row);
+    draw_receivers(workers.simd, *rows,
+                   {.first = row,
+                    .up = cell_on_axis(y - 1, height.height, true) * width - row,
+                    .down = cell_on_axis(y + 1, height.height, true) * width - row,
+                    .vertical = static_cast<float>(aspect * aspect),
+                    .sea_level = sea_level_of(routing),
+                    .seed = static_cast<std::uint32_t>(mix_bits(routing.seed))},
+                   out);
     if (!grid.wrap_x) {
       out[0] = row;
       out[width - 1] = row + width - 1;
@@ -82,61 +47,52 @@ void draw_receivers(const Plane& height, const Routing& routing, int threads,
   });
 }
 
-/// Kahn's topological sort, written without branches, which here could not be predicted.
-void sort_downstream(Drainage& drainage) {
-  const std::vector<Cell>& receiver = drainage.receiver;
-  const auto cells = static_cast<Cell>(receiver.size());
-  std::vector<std::uint8_t> donor_counts(cells);
-  std::uint8_t* __restrict waiting = donor_counts.data();
-  for (Cell cell = 0; cell < cells; ++cell) waiting[receiver[cell]] += receiver[cell] != cell;
-
-  drainage.order.resize(cells + 1);  // One more, for a write that is not kept.
-  Cell* order = drainage.order.data();
-  Cell known = 0;
-  for (Cell cell = 0; cell < cells; ++cell) {
-    order[known] = cell;
-    known += waiting[cell] == 0;
-  }
-  for (Cell done = 0; done < known; ++done) {
-    // An outlet takes its own count from 0 to 255, so it is not listed again.
-    const Cell next = receiver[order[done]];
-    order[known] = next;
-    known += --waiting[next] == 0;
-  }
-  drainage.order.pop_back();
+/// What `find(top, bottom, found)` appends for each band of rows, in order.
+template <class T, class Find>
+std::vector<T> found_in_rows(const Plane& plane, int threads, const Find& find) {
+  const int rows = std::max(1, (1 << 16) / plane.width);
+  std::vector<std::vector<T>> bands((plane.height + rows - 1) / rows);
+  parallel_for(std::ssize(bands), threads, [&](std::int64_t band, int /*thread*/) {
+    const int top = static_cast<int>(band) * rows;
+    find(top, std::min(plane.height, top + rows), bands[band]);
+  });
+  std::vector<T> all;
+  for (const std::vector<T>& band : bands) all.insert(all.end(), band.begin(), band.end());
+  return all;
 }
 
 /// Basin 0 holds all that reaches an outlet. Each other one holds what ends in one pit.
 struct Basins {
-  std::vector<Cell> of_cell;
+  std::span<Cell> of_cell;
   Cell count = 1;
 };
 
-Basins find_basins(const Plane& height, const Routing& routing, const Drainage& drainage) {
-  const auto is_outlet = [&](Cell cell) {
-    const int x = cell % height.width;
-    const int y = cell / height.width;
-    return height.values[cell] <= sea_level_of(routing) ||
-           (!routing.grid.wrap_x && (x == 0 || x == height.width - 1)) ||
-           (!routing.grid.wrap_y && (y == 0 || y == height.height - 1));
-  };
-  Basins basins{std::vector<Cell>(height.values.size())};
-  Cell lowest = -1;
-  bool has_outlet = false;
-  for (Cell cell = 0; cell < std::ssize(height.values); ++cell) {
-    if (drainage.receiver[cell] != cell) continue;
-    if (is_outlet(cell)) {
-      has_outlet = true;
-      continue;
+/// If there is any pit, the basins take the place of `upstream`.
+Basins find_basins(const Plane& height, const Routing& routing, int threads, Drainage& drainage) {
+  const TerrainGrid& grid = routing.grid;
+  const Cell* receiver = drainage.receiver.data();
+  const float sea_level = sea_level_of(routing);
+  const int side = grid.wrap_x ? 0 : 1;
+  const auto pits = found_in_rows<Cell>(height, threads, [&](int top, int bottom, auto& found) {
+    for (int y = top; y < bottom; ++y) {
+      if (!grid.wrap_y && (y == 0 || y == height.height - 1)) continue;
+      for (Cell cell = y * height.width + side, end = (y + 1) * height.width - side; cell < end;
+           ++cell) {
+        if (receiver[cell] == cell && height.values[cell] > sea_level) found.push_back(Cell{cell});
+      }
     }
-    basins.of_cell[cell] = basins.count++;
-    if (lowest < 0 || height.values[cell] < height.values[lowest]) lowest = cell;
-  }
-  if (!has_outlet) basins.of_cell[lowest] = 0;
-  if (basins.count == 1) return basins;
-  for (auto cell = drainage.order.rbegin(); cell != drainage.order.rend(); ++cell) {
-    basins.of_cell[*cell] = basins.of_cell[drainage.receiver[*cell]];
-  }
+  });
+  if (pits.empty()) return {};
+
+  Basins basins{drainage.upstream};
+  for_each_cell(height, threads, [of = basins.of_cell.data()](Cell cell) { of[cell] = 0; });
+  for (const Cell pit : pits) basins.of_cell[pit] = basins.count++;
+  const auto height_of = [&](Cell cell) { return height.values[cell]; };
+  const bool has_outlet = !grid.wrap_x || !grid.wrap_y ||
+                          (routing.has_sea && std::ranges::min(height.values) <= sea_level);
+  if (!has_outlet) basins.of_cell[std::ranges::min(pits, {}, height_of)] = 0;
+  walk_upstream(drainage, threads,
+                [of = basins.of_cell.data()](Cell cell, Cell next) { of[cell] = of[next]; });
   return basins;
 }
 
@@ -147,48 +103,56 @@ struct Pass {
   float level = 0;
 };
 
-std::vector<Pass> find_passes(const Plane& height, const TerrainGrid& grid, const Basins& basins) {
-  const std::vector<Cell>& basin = basins.of_cell;
-  const std::vector<float>& h = height.values;
-  const auto for_each_pass = [&](const auto& body) {
-    for (int y = 0; y < height.height; ++y) {
-      const Cell row = y * height.width;
-      const Cell below = cell_on_axis(y + 1, height.height, grid.wrap_y) * height.width;
-      for_each_column(height.width, grid.wrap_x, [&](int left, int x, int right) {
-        const Cell from = row + x;
-        const Cell own = basin[from];
-        if (((own ^ basin[row + right]) | (own ^ basin[below + left]) | (own ^ basin[below + x]) |
-             (own ^ basin[below + right])) == 0) {
-          return;
-        }
-        for (const Cell to : {row + right, below + left, below + x, below + right}) {
-          if (basin[to] != own) body(Pass{from, to, std::max(h[from], h[to])});
-        }
-      });
-    }
-  };
-
+/// Those from the rows between `top` and `bottom`.
+void find_passes(const Plane& height, const TerrainGrid& grid, const Basins& basins, int top,
+                 int bottom, std::vector<Pass>& passes) {
+  const Cell* basin = basins.of_cell.data();
+  const float* h = height.values.data();
   // Only the lowest pass between two basins matters. A small cache of the pairs met lately drops
   // most of the others.
-  std::vector<Pass> passes;
   constexpr std::uint32_t kSlots = 1 << 14;
   struct Slot {
     Cell low = 0;
     Cell high = 0;
-    std::size_t pass = 0;
+    Cell pass = 0;
   };
   std::vector<Slot> recent(kSlots);
-  for_each_pass([&](const Pass& pass) {
+  const auto consider = [&](const Pass& pass) {
     const auto [low, high] = std::minmax(basin[pass.from], basin[pass.to]);
     Slot& slot = recent[(static_cast<std::uint32_t>(low) * 7919 + high) % kSlots];
     if (slot.low != low || slot.high != high) {
-      slot = {low, high, passes.size()};
+      slot = {low, high, static_cast<Cell>(passes.size())};
       passes.push_back(pass);
     } else if (pass.level < passes[slot.pass].level) {
       passes[slot.pass] = pass;
     }
-  });
-  return passes;
+  };
+
+  const int width = height.width;
+  std::vector<Cell> differences(width);
+  std::vector<int> borders(width + 1);
+  for (int y = top; y < bottom; ++y) {
+    const Cell row = y * width;
+    const Cell below = cell_on_axis(y + 1, height.height, grid.wrap_y) * width;
+    for_each_column(width, grid.wrap_x, [=, out = differences.data()](int left, int x, int right) {
+      const Cell own = basin[row + x];
+      out[x] = (own ^ basin[row + right]) | (own ^ basin[below + left]) | (own ^ basin[below + x]) |
+               (own ^ basin[below + right]);
+    });
+    int count = 0;
+    for (int x = 0; x < width; ++x) {
+      borders[count] = x;
+      count += differences[x] != 0 ? 1 : 0;
+    }
+    for (const int x : std::span(borders).first(count)) {
+      const Cell from = row + x;
+      const int left = cell_on_axis(x - 1, width, grid.wrap_x);
+      const int right = cell_on_axis(x + 1, width, grid.wrap_x);
+      for (const Cell to : {row + right, below + left, below + x, below + right}) {
+        if (basin[to] != basin[from]) consider({from, to, std::max(h[from], h[to])});
+      }
+    }
+  }
 }
 
 /// Kruskal's algorithm: keeps the passes of the minimum spanning tree.
@@ -244,25 +208,20 @@ void drain_pits(const std::vector<Pass>& spillways, const Basins& basins,
 
 }  // namespace
 
-void route_water(const Plane& height, const Routing& routing, int threads, Drainage& drainage) {
+void route_water(const Plane& height, const Routing& routing, Workers workers, Drainage& drainage) {
+  const int threads = workers.threads;
   drainage.receiver.resize(height.values.size());
-  draw_receivers(height, routing, threads, drainage.receiver);
-  sort_downstream(drainage);
+  draw_all_receivers(height, routing, workers, drainage.receiver);
+  sort_downstream(drainage, height.width, threads);
   if (!routing.cross_pits) return;
-  const Basins basins = find_basins(height, routing, drainage);
+  const Basins basins = find_basins(height, routing, threads, drainage);
   if (basins.count == 1) return;
-  std::vector<Pass> passes = find_passes(height, routing.grid, basins);
+  auto passes = found_in_rows<Pass>(height, threads, [&](int top, int bottom, auto& found) {
+    find_passes(height, routing.grid, basins, top, bottom, found);
+  });
   keep_spillways(passes, basins);
   drain_pits(passes, basins, drainage.receiver);
-  sort_downstream(drainage);
-}
-
-void count_upstream(const Drainage& drainage, std::vector<std::int32_t>& counts) {
-  counts.assign(drainage.order.size(), 1);
-  for (const Cell cell : drainage.order) {
-    const Cell next = drainage.receiver[cell];
-    if (next != cell) counts[next] += counts[cell];
-  }
+  sort_downstream(drainage, height.width, threads);
 }
 
 }  // namespace texkiln

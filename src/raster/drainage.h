@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "base/plane.h"
@@ -12,10 +13,20 @@ namespace texkiln {
 
 /// Cells are numbered along the rows, as in Plane::values.
 struct Drainage {
+  /// Cells of one band of rows whose receivers are in that band too, each before its receiver.
+  struct Part {
+    std::vector<std::int32_t> order;
+    std::vector<std::int32_t> leaving;  ///< Cells that were passed on to a wider band.
+  };
+
   /// The neighbour that takes each cell's water. An outlet names itself.
   std::vector<std::int32_t> receiver;
-  /// Every cell once, each before its receiver.
-  std::vector<std::int32_t> order;
+  /// How many cells drain through each, itself included.
+  std::vector<std::int32_t> upstream;
+  /// Every cell once. The bands of the first tier fit in a cache, and hold the streams that rise in
+  /// them. Each later tier has wider bands, and the last has one. The parts of a tier are
+  /// independent, and no cell drains to an earlier tier.
+  std::vector<std::vector<Part>> tiers;
 };
 
 struct Routing {
@@ -31,12 +42,39 @@ struct Routing {
 /// cell is the outlet. A receiver is drawn from the lower neighbours, favouring the steep ones,
 /// since always taking the steepest rules lines along the grid. Water in a pit climbs to the lowest
 /// pass by the way that it would have run down from there.
-void route_water(const Plane& height, const Routing& routing, int threads, Drainage& drainage);
+void route_water(const Plane& height, const Routing& routing, Workers workers, Drainage& drainage);
 
-/// For each cell, how many cells drain through it, itself included.
-void count_upstream(const Drainage& drainage, std::vector<std::int32_t>& counts);
+/// Calls `body(order)` for each part, after those that it drains to. Read `order` backwards.
+template <class Body>
+void for_each_part_upstream(const Drainage& drainage, int threads, const Body& body) {
+  for (auto tier = drainage.tiers.rbegin(); tier != drainage.tiers.rend(); ++tier) {
+    parallel_for(std::ssize(*tier), threads, [&](std::int64_t part, int /*thread*/) {
+      body(std::span<const std::int32_t>((*tier)[part].order));
+    });
+  }
+}
+
+/// Calls `body(cell, receiver)` for each cell, after its receiver. It may change only the cell.
+template <class Body>
+void walk_upstream(const Drainage& drainage, int threads, const Body& body) {
+  for_each_part_upstream(drainage, threads, [&](std::span<const std::int32_t> order) {
+    for (auto cell = order.rbegin(); cell != order.rend(); ++cell)
+      body(*cell, drainage.receiver[*cell]);
+  });
+}
+
+/// The same before its receiver, which it may change too. No result may depend on the order in
+/// which a cell's donors come.
+template <class Body>
+void walk_downstream(const Drainage& drainage, int threads, const Body& body) {
+  for (const std::vector<Drainage::Part>& tier : drainage.tiers) {
+    parallel_for(std::ssize(tier), threads, [&](std::int64_t part, int /*thread*/) {
+      for (const std::int32_t cell : tier[part].order) body(cell, drainage.receiver[cell]);
+    });
+  }
+}
 
 /// What a Drainage holds. Making it takes little more, unless the ground is mostly pits.
-inline constexpr int kDrainageBytesPerCell = 12;
+inline constexpr int kDrainageBytesPerCell = 13;
 
 }  // namespace texkiln

@@ -54,12 +54,16 @@ double typical(const Plane& rises) {
 
 class Erosion {
  public:
-  Erosion(const UnitTerrain& terrain, const ErosionSettings& settings, const ErosionFields& fields,
-          int threads)
-      : terrain_(terrain), settings_(settings), fields_(fields), threads_(threads) {}
+  Erosion(UnitTerrain terrain, const ErosionSettings& settings, const ErosionFields& fields,
+          Workers workers)
+      : terrain_(std::move(terrain)),
+        settings_(settings),
+        fields_(fields),
+        threads_(workers.threads),
+        simd_(workers.simd) {}
 
   Ground run(const TerrainGrid& grid) {
-    const Plane& full = terrain_.height;
+    Plane& full = terrain_.height;
     const int longest = std::max(full.width, full.height);
     Ground ground;
     for (int size = kCoarsest;; size *= 2) {
@@ -76,13 +80,14 @@ class Erosion {
       level.maturity = static_cast<float>(
           exact::pow(std::min(1.0, settings_.strength), 2 / std::sqrt(level.fineness)));
       if (fields_.rain != nullptr) level.restraints.emplace(fields_, width, height, grid, threads_);
-      Plane input = resample(full, width, height, grid, threads_);
+      Plane input = last ? std::exchange(full, {}) : resample(full, width, height, grid, threads_);
       if (size == kCoarsest) {
         slope_ = typical(steepness(input, grid, threads_)) * level.size;
-        ground = {input, input, Plane(width, height)};
+        ground = {input, Plane(width, height)};
       } else {
-        ground = refine(ground, std::move(input), level);
+        ground = refine(ground, input, level);
       }
+      input_ = std::move(input);
       ground = weather(std::move(ground), level);
       if (last) return ground;
     }
@@ -90,45 +95,50 @@ class Erosion {
 
  private:
   /// Carries `coarse` over to the grid of `input`, and adds the detail that only `input` has.
-  [[nodiscard]] Ground refine(const Ground& coarse, Plane input, const Level& level) const {
+  [[nodiscard]] Ground refine(const Ground& coarse, const Plane& input, const Level& level) const {
     const TerrainGrid& grid = level.grid;
     const auto enlarged = [&](const Plane& plane) {
       return resample(plane, input.width, input.height, grid, threads_);
     };
     // Detail goes with the slope that bore it, or a worn cliff would leave its outline behind.
     Plane survival = steepness(coarse.surface, grid, threads_);
-    const Plane before = steepness(coarse.input, grid, threads_);
+    const Plane before = steepness(input_, grid, threads_);
     const auto gentle = static_cast<float>(0.5 * slope_ / level.size) + 0x1p-30F;
     for (std::size_t cell = 0; cell < before.values.size(); ++cell) {
       const float ratio =
           std::min(1.0F, (survival.values[cell] + gentle) / (before.values[cell] + gentle));
       survival.values[cell] = ratio * ratio * (1 - 0.3F * level.maturity);
     }
-    survival = enlarged(survival);
-    const Plane old_input = enlarged(coarse.input);
+    const Resampler survivals(survival, input.width, input.height, grid);
+    const Resampler old_inputs(input_, input.width, input.height, grid);
     const Plane surface = enlarged(coarse.surface);
     const Plane sediment = enlarged(coarse.sediment);
     // A random push of about a cell bends the ridges and rivers that lay along the coarse grid.
-    const Plane push_x = random_swell(input, 4, derive_seed(level.seed, 1), grid, threads_);
-    const Plane push_y = random_swell(input, 4, derive_seed(level.seed, 2), grid, threads_);
+    const Plane knots_x = random_knots(input, 4, derive_seed(level.seed, 1));
+    const Plane knots_y = random_knots(input, 4, derive_seed(level.seed, 2));
+    const Resampler pushes_x(knots_x, input.width, input.height, grid);
+    const Resampler pushes_y(knots_y, input.width, input.height, grid);
     const double push = 1.3 * level.maturity;
 
-    Ground fine{input, input, std::move(input)};
+    Ground fine{Plane(input.width, input.height), Plane(input.width, input.height)};
     for_each_row(surface.width, surface.height, threads_, [&](int y) {
+      const std::vector<float> survived = survivals.row(y);
+      const std::vector<float> old_input = old_inputs.row(y);
+      const std::vector<float> push_x = pushes_x.row(y);
+      const std::vector<float> push_y = pushes_y.row(y);
       for (int x = 0; x < surface.width; ++x) {
         double pushed = push;
-        float kept = survival.at(x, y);
+        float kept = survived[x];
         if (level.restraints) {
           const float pace = std::min(1.0F, level.restraints->erodibility.at(x, y)) *
                              std::min(1.0F, level.restraints->rain.at(x, y));
           pushed *= pace;
           kept = 1 + pace * (kept - 1);
         }
-        const Bilinear from(x + pushed * push_x.at(x, y), y + pushed * push_y.at(x, y), surface,
-                            grid);
+        const Bilinear from(x + pushed * push_x[x], y + pushed * push_y[x], surface, grid);
         const float top = from.of(surface.values);
         const float cover = std::max(0.0F, from.of(sediment.values));
-        const float detail = kept * (fine.input.at(x, y) - old_input.at(x, y));
+        const float detail = kept * (input.at(x, y) - old_input[x]);
         // Thin sediment drapes the detail; thick sediment hides all that does not break through.
         const float hidden = std::min(1.0F, 2 * cover * static_cast<float>(level.size));
         const float left = std::max(0.0F, cover - hidden * detail);
@@ -136,7 +146,7 @@ class Erosion {
         fine.sediment.at(x, y) = left;
         if (!level.restraints) continue;
         const float freedom = level.restraints->freedom.at(x, y);
-        fine.surface.at(x, y) += (1 - freedom) * (fine.input.at(x, y) - fine.surface.at(x, y));
+        fine.surface.at(x, y) += (1 - freedom) * (input.at(x, y) - fine.surface.at(x, y));
         fine.sediment.at(x, y) *= freedom;
       }
     });
@@ -144,7 +154,7 @@ class Erosion {
   }
 
   /// Runs the processes on one grid. The rates were chosen for the look of the shaded relief.
-  [[nodiscard]] Ground weather(Ground ground, const Level& level) const {
+  [[nodiscard]] Ground weather(Ground ground, const Level& level) {
     const bool coarse = level.size < 180;
     const int steps = level.size < 360 ? 40 : level.size < 720 ? 30 : 18;
     const double rise = slope_ / level.size;  // Across a cell on a typical slope.
@@ -161,7 +171,7 @@ class Erosion {
     const auto depth = static_cast<float>(0.008 * supply * slope_);
     const auto grade = static_cast<float>(0.3 * supply * rise / level.fineness);
 
-    Plane limit = steepness(ground.input, level.grid, threads_);
+    Plane limit = steepness(input_, level.grid, threads_);
     for (float& value : limit.values) value = static_cast<float>(0.8 * rise) + 0.4F * value;
     // Uneven rock starts gullies even on a smooth slope.
     Plane softness = random_swell(limit, 2, derive_seed(level.seed, 3), level.grid, threads_);
@@ -171,8 +181,9 @@ class Erosion {
     for (std::size_t cell = 0; level.restraints && cell < softness.values.size(); ++cell)
       softness.values[cell] *= std::max(1.0F, level.restraints->erodibility.values[cell]);
 
-    Landscape land(std::move(ground), level.grid, terrain_.has_sea,
-                   level.restraints ? &*level.restraints : nullptr, threads_);
+    Landscape land(std::move(ground), level.grid, terrain_.has_sea ? &input_ : nullptr,
+                   level.restraints ? &*level.restraints : nullptr, {threads_, simd_});
+    if (level.last) input_ = {};
     for (int left = steps - 1; left >= 0; --left) {
       // Sediment comes near the end, which leaves the rivers time to cross it.
       const bool depositing = left == 3 && (level.size > kCoarsest || level.last);
@@ -202,10 +213,12 @@ class Erosion {
     return std::move(land).release();
   }
 
-  const UnitTerrain& terrain_;
+  UnitTerrain terrain_;  ///< Its height is given up to the last grid.
+  Plane input_;          ///< That height on the latest grid, before any erosion.
   const ErosionSettings& settings_;
   ErosionFields fields_;
   int threads_;
+  Simd simd_;
   /// A typical slope of the input, as the rise along the canvas's longer side.
   double slope_ = 0;
 };
@@ -231,15 +244,16 @@ void continue_to_edges(Plane& surface, const TerrainGrid& grid) {
 }  // namespace
 
 Eroded erode(const Plane& height, const TerrainGrid& grid, const ErosionSettings& settings,
-             const ErosionFields& fields, int threads) {
+             const ErosionFields& fields, Workers workers) {
   const DefaultArithmetic arithmetic;
   const HeightRange range = checked_range(height, "erode");
-  const UnitTerrain terrain = unit_terrain(height, range, settings.sea_level);
+  UnitTerrain terrain = unit_terrain(height, range, settings.sea_level);
   const bool is_dry = fields.rain != nullptr && checked_range(*fields.rain, "erode").high == 0;
   if (terrain.relief == 0 || settings.strength == 0 || is_dry)
     return {height, Plane(height.width, height.height)};
 
-  auto [input, result, sediment] = Erosion(terrain, settings, fields, threads).run(grid);
+  auto [result, sediment] = Erosion(std::move(terrain), settings, fields, workers).run(grid);
+  terrain = unit_terrain(height, range, settings.sea_level);  // Cheaper to make again than to hold.
   continue_to_edges(result, grid);
   const auto base = static_cast<float>(terrain.base);
   const float lowest =
@@ -258,6 +272,6 @@ Eroded erode(const Plane& height, const TerrainGrid& grid, const ErosionSettings
   return {std::move(result), std::move(sediment)};
 }
 
-int erosion_bytes_per_cell() { return 36 + kDrainageBytesPerCell; }
+int erosion_bytes_per_cell() { return 21 + kDrainageBytesPerCell; }
 
 }  // namespace texkiln

@@ -44,7 +44,7 @@ struct Eroded {
 /// sea and by edges that do not wrap; with neither, it gathers at the lowest ground. The large
 /// valleys are the same at any resolution, and a higher one adds smaller ones.
 Eroded erode(const Plane& height, const TerrainGrid& grid, const ErosionSettings& settings,
-             const ErosionFields& fields, int threads);
+             const ErosionFields& fields, Workers workers);
 
 /// The memory that `erode` takes, with its result but not its input.
 int erosion_bytes_per_cell();

@@ -36,29 +36,30 @@ void roughen(UnitTerrain& terrain, const TerrainGrid& grid, int threads) {
   *lowest = 0;
 }
 
-/// Calls `body(drainage, upstream)` for each network.
+/// Calls `body(drainage)` for each network.
 template <class Body>
 void for_each_network(const Plane& height, const TerrainGrid& grid, std::optional<double> sea_level,
-                      int threads, const Body& body) {
+                      Workers workers, const Body& body) {
   UnitTerrain terrain = unit_terrain(height, checked_range(height, "flow"), sea_level);
-  roughen(terrain, grid, threads);
+  roughen(terrain, grid, workers.threads);
   Drainage drainage;
-  std::vector<std::int32_t> upstream;
   for (std::uint64_t network = 0; network < kNetworks; ++network) {
-    route_water(terrain.height, {grid, terrain.has_sea, network}, threads, drainage);
-    count_upstream(drainage, upstream);
-    body(drainage, upstream);
+    route_water(terrain.height, {grid, terrain.has_sea, network}, workers, drainage);
+    body(drainage);
   }
 }
 
 }  // namespace
 
 Plane flow(const Plane& height, const TerrainGrid& grid, std::optional<double> sea_level,
-           int threads) {
+           Workers workers) {
   const DefaultArithmetic arithmetic;
   std::vector<std::int64_t> total(height.values.size());
-  for_each_network(height, grid, sea_level, threads, [&](const Drainage&, const auto& upstream) {
-    for (std::size_t cell = 0; cell < total.size(); ++cell) total[cell] += upstream[cell];
+  for_each_network(height, grid, sea_level, workers, [&](const Drainage& drainage) {
+    for_each_cell(height, workers.threads,
+                  [sum = total.data(), upstream = drainage.upstream.data()](int cell) {
+                    sum[cell] += upstream[cell];
+                  });
   });
   Plane share(height.width, height.height);
   const double whole = kNetworks * static_cast<double>(total.size());
@@ -69,8 +70,9 @@ Plane flow(const Plane& height, const TerrainGrid& grid, std::optional<double> s
 }
 
 std::array<Plane, 2> flow_directions(const Plane& height, const TerrainGrid& grid,
-                                     std::optional<double> sea_level, int threads) {
+                                     std::optional<double> sea_level, Workers workers) {
   const DefaultArithmetic arithmetic;
+  const int threads = workers.threads;
   const int width = height.width;
   const int rows = height.height;
   // Across a seam, a step of one cell looks like one of all the others.
@@ -78,18 +80,17 @@ std::array<Plane, 2> flow_directions(const Plane& height, const TerrainGrid& gri
     return static_cast<float>(std::abs(step) > 1 ? (step > 0 ? -1 : 1) : step);
   };
   std::array carried = {Plane(width, rows), Plane(width, rows)};
-  for_each_network(height, grid, sea_level, threads,
-                   [&](const Drainage& drainage, const auto& upstream) {
-                     for_each_cell(height, threads, [&](int cell) {
-                       const int next = drainage.receiver[cell];
-                       const float across = way(next % width - cell % width);
-                       const float down = way(next / width - cell / width);
-                       const float water = static_cast<float>(upstream[cell]) *
-                                           (across * down != 0 ? 0.70710678F : 1) / kNetworks;
-                       carried[0].values[cell] += across * water;
-                       carried[1].values[cell] += down * water;
-                     });
-                   });
+  for_each_network(height, grid, sea_level, workers, [&](const Drainage& drainage) {
+    for_each_cell(height, threads, [&](int cell) {
+      const int next = drainage.receiver[cell];
+      const float across = way(next % width - cell % width);
+      const float down = way(next / width - cell / width);
+      const float water = static_cast<float>(drainage.upstream[cell]) *
+                          (across * down != 0 ? 0.70710678F : 1) / kNetworks;
+      carried[0].values[cell] += across * water;
+      carried[1].values[cell] += down * water;
+    });
+  });
   std::array<Plane, 2> ways = carried;
   for (int a = 0; a < 2; ++a) {
     gather(ways[a], grid, threads, [v = carried[a].values.data()](const Around& at) {
@@ -111,6 +112,6 @@ std::array<Plane, 2> flow_directions(const Plane& height, const TerrainGrid& gri
   return ways;
 }
 
-int flow_bytes_per_cell() { return 18 + kDrainageBytesPerCell; }
+int flow_bytes_per_cell() { return 14 + kDrainageBytesPerCell; }
 
 }  // namespace texkiln

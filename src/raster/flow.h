@@ -13,7 +13,7 @@ namespace texkiln {
 /// a ridge, up to 1. Rivers cross flats and pits without a break. They end at or below `sea_level`
 /// and at edges that do not wrap; with neither, all end at the lowest cell.
 Plane flow(const Plane& height, const TerrainGrid& grid, std::optional<double> sea_level,
-           int threads);
+           Workers workers);
 
 /// The memory that `flow` takes, with its result but not its input.
 int flow_bytes_per_cell();
@@ -21,6 +21,6 @@ int flow_bytes_per_cell();
 /// The way that water runs, along x and along y. Its length is the logarithm of the cells that
 /// drain through a cell, as a share of that of all the cells.
 std::array<Plane, 2> flow_directions(const Plane& height, const TerrainGrid& grid,
-                                     std::optional<double> sea_level, int threads);
+                                     std::optional<double> sea_level, Workers workers);
 
 }  // namespace texkiln

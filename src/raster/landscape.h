@@ -16,16 +16,16 @@ namespace texkiln {
 
 /// What passes from one grid to the next.
 struct Ground {
-  Plane input;     ///< The terrain before any erosion.
   Plane surface;   ///< The top of the rock, or of the sediment on it.
   Plane sediment;  ///< Its thickness.
 };
 
 class Landscape {
  public:
-  /// `restraints` may be null, and must outlive this.
-  Landscape(Ground ground, const TerrainGrid& grid, bool has_sea, const Restraints* restraints,
-            int threads);
+  /// `shore` is above 0 on land, or null if there is no sea. `restraints` may be null, and must
+  /// outlive this.
+  Landscape(Ground ground, const TerrainGrid& grid, const Plane* shore,
+            const Restraints* restraints, Workers workers);
 
   [[nodiscard]] Ground release() && { return std::move(ground_); }
 
@@ -67,14 +67,13 @@ class Landscape {
 
   Ground ground_;
   TerrainGrid grid_;
-  bool has_sea_;
+  std::vector<std::uint8_t> is_land_;  ///< Empty if there is no sea.
   const Restraints* restraints_;
   int threads_;
+  Simd simd_;
   std::vector<Edge> edges_;
   Drainage drainage_;
-  std::vector<std::int32_t> upstream_;
-  Plane lost_;  ///< Since the last rebound.
-  Plane scratch_;
+  Plane lost_;                       ///< Since the last rebound.
   std::array<Plane, 3> restrained_;  ///< The surface, sediment and loss, as `restrain` left them.
 };
 

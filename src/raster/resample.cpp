@@ -70,27 +70,52 @@ AxisFilter shrinking_filter(int from, int to, bool wrap) {
   return filter;
 }
 
-Plane resample(const Plane& plane, int width, int height, const TerrainGrid& grid, int threads) {
-  const AxisFilter columns = filter_between(plane.width, width, grid.wrap_x);
-  const AxisFilter rows = filter_between(plane.height, height, grid.wrap_y);
-  Plane result(width, height);
-  for_each_row(width, height, threads, [&](int y) {
-    std::vector<double> line(plane.width);
-    for (const Tap& tap : rows[y]) {
-      const float* source = plane.row(tap.cell);
-      for (int x = 0; x < plane.width; ++x) line[x] += tap.weight * source[x];
+Resampler::Resampler(const Plane& plane, int width, int height, const TerrainGrid& grid)
+    : plane_(plane), rows_(filter_between(plane.height, height, grid.wrap_y)), width_(width) {
+  AxisFilter columns = filter_between(plane.width, width, grid.wrap_x);
+  for (const std::vector<Tap>& taps : columns) taps_ = std::max(taps_, taps.size());
+  for (std::vector<Tap>& taps : columns) {
+    taps.resize(taps_, {taps[0].cell, 0});
+    for (const Tap& tap : taps) {
+      cells_.push_back(tap.cell);
+      weights_.push_back(tap.weight);
     }
-    for (int x = 0; x < width; ++x) {
+  }
+}
+
+void Resampler::make_row(int y, float* out) const {
+  std::vector<double> line(plane_.width);
+  for (const Tap& tap : rows_[y]) {
+    const float* source = plane_.row(tap.cell);
+    for (int x = 0; x < plane_.width; ++x) line[x] += tap.weight * source[x];
+  }
+  const auto across = [&](auto taps) {
+    for (std::size_t x = 0; x < static_cast<std::size_t>(width_); ++x) {
       double sum = 0;
-      for (const Tap& tap : columns[x]) sum += tap.weight * line[tap.cell];
-      result.at(x, y) = static_cast<float>(sum);
+      for (std::size_t i = 0; i < taps; ++i)
+        sum += weights_[x * taps + i] * line[cells_[x * taps + i]];
+      out[x] = static_cast<float>(sum);
     }
-  });
+  };
+  // An axis that grows has four, and a constant lets the loop unroll.
+  taps_ == 4 ? across(std::integral_constant<std::size_t, 4>()) : across(taps_);
+}
+
+std::vector<float> Resampler::row(int y) const {
+  std::vector<float> values(width_);
+  make_row(y, values.data());
+  return values;
+}
+
+Plane resample(const Plane& plane, int width, int height, const TerrainGrid& grid, int threads) {
+  const Resampler resampler(plane, width, height, grid);
+  Plane result(width, height);
+  const int cells_read = std::max(width, plane.width * (plane.height / height));
+  for_each_row(cells_read, height, threads, [&](int y) { resampler.make_row(y, result.row(y)); });
   return result;
 }
 
-Plane random_swell(const Plane& like, double spacing, std::uint64_t seed, const TerrainGrid& grid,
-                   int threads) {
+Plane random_knots(const Plane& like, double spacing, std::uint64_t seed) {
   const auto knots_in = [&](int cells) {
     return std::max(2, static_cast<int>(cells / spacing + 0.25));
   };
@@ -98,7 +123,12 @@ Plane random_swell(const Plane& like, double spacing, std::uint64_t seed, const 
   for (std::size_t i = 0; i < knots.values.size(); ++i) {
     knots.values[i] = static_cast<float>(2 * unit_interval(derive_seed(seed, i)) - 1);
   }
-  return resample(knots, like.width, like.height, grid, threads);
+  return knots;
+}
+
+Plane random_swell(const Plane& like, double spacing, std::uint64_t seed, const TerrainGrid& grid,
+                   int threads) {
+  return resample(random_knots(like, spacing, seed), like.width, like.height, grid, threads);
 }
 
 }  // namespace texkiln

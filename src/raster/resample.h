@@ -30,6 +30,23 @@ AxisFilter box_filter(int from, int to);
 /// spline on one that grows. Only the wrapping of `grid` matters.
 Plane resample(const Plane& plane, int width, int height, const TerrainGrid& grid, int threads);
 
+/// The same a row at a time, for a result that need not be held. `plane` must outlive this.
+class Resampler {
+ public:
+  Resampler(const Plane& plane, int width, int height, const TerrainGrid& grid);
+
+  void make_row(int y, float* out) const;
+  [[nodiscard]] std::vector<float> row(int y) const;
+
+ private:
+  const Plane& plane_;
+  AxisFilter rows_;
+  int width_;
+  std::size_t taps_ = 0;  ///< For each column; those that need fewer end with weights of 0.
+  std::vector<int> cells_;
+  std::vector<double> weights_;
+};
+
 /// The four cells round a point, in any planes the size of `like`. Cell (0, 0) is at the origin.
 class Bilinear {
  public:
@@ -58,6 +75,9 @@ class Bilinear {
   double across_ = 0;
   double down_ = 0;
 };
+
+/// The values that `random_swell` enlarges.
+Plane random_knots(const Plane& like, double spacing, std::uint64_t seed);
 
 /// A plane the size of `like` that swells smoothly between about -1 and 1, at random, with
 /// `spacing` cells between independent values.

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/plane.h"
+#include "kernels/simd.h"
 #include "platform/parallel.h"
 
 namespace texkiln {
@@ -18,6 +19,12 @@ struct TerrainGrid {
   double cell_height = 1;
   bool wrap_x = false;
   bool wrap_y = false;
+};
+
+/// Neither changes a result.
+struct Workers {
+  int threads = 1;
+  Simd simd = Simd::scalar;
 };
 
 struct HeightRange {

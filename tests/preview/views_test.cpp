@@ -1,4 +1,6 @@
 // What the views draw, against geometry and the colours that went in.
+#include <fmt/format.h>
+
 #include <cmath>
 #include <cstdio>
 
@@ -15,7 +17,8 @@ Image drawn(const std::string& text, Request request = {}) {
   Source source;
   source.load_text(text, "test");
   request.run.threads = std::max(request.run.threads, 1);
-  return draw(source, std::move(request));
+  Memory memory;
+  return draw(source, std::move(request), memory);
 }
 
 std::vector<std::string> values_of(const std::string& param, std::string_view typed) {
@@ -234,6 +237,27 @@ TEST_CASE("the views are the same in every build") {
   CHECK(digest.hex() == "e34746355912a54b7360e9ef90bc13a2");
 }
 
+TEST_CASE("after an edit to a colour nothing is baked again, and the picture is right") {
+  Memory memory{.keeps_pixels = true};
+  const auto passes_to_redraw = [&](const std::string& tint, int frequency) {
+    const std::string text = fmt::format(R"(canvas size=40
+      out height = erode(0.1 * fbm(perlin({})), 16)
+      out albedo = mix("{}", "#335522", select(u < 0.5, 0.3, sqrt(u - 0.5) * slope(height) / 90)))",
+                                         frequency, tint);
+    const Request request{.run = {.window = Rect{-7, 5, 40, 30}, .threads = 1}};
+    Request counted = request;
+    int passes = 0;
+    counted.run.progress = [&](std::string_view, double) { ++passes; };
+    Source source;
+    source.load_text(text, "test");
+    CHECK((draw(source, counted, memory).samples == drawn(text, request).samples));
+    return passes;
+  };
+  CHECK(passes_to_redraw("#aa8866", 3) > 0);
+  CHECK(passes_to_redraw("#1122ee", 3) == 0);
+  CHECK(passes_to_redraw("#1122ee", 4) > 0);
+}
+
 TEST_CASE("every view copes with tiny canvases and extreme values") {
   for (const char* text :
        {"canvas size=1; 0", "canvas size=2x1 grid=vertex wrap=xy; 1", "canvas size=1x9; v",
@@ -242,7 +266,14 @@ TEST_CASE("every view copes with tiny canvases and extreme values") {
         "canvas size=8; out albedo = rgb(-1, 1e30, 0); out roughness = -5; out height = 0"}) {
     for (std::size_t i = 0; i < kViewNames.size(); ++i) {
       CAPTURE(text, kViewNames[i]);
-      const std::vector<float> samples = drawn(text, {static_cast<View>(i)}).samples;
+      const auto view = static_cast<View>(i);
+      // One row of pixels has no ground between them to stand on.
+      const bool is_line = std::string_view(text).find("size=8") == std::string_view::npos;
+      if (is_line && view >= View::aerial) {
+        CHECK_THAT(test::error_from([&] { drawn(text, {view}); }), test::has("at least 2x2"));
+        continue;
+      }
+      const std::vector<float> samples = drawn(text, {view}).samples;
       CHECK(std::all_of(samples.begin(), samples.end(), [](float v) { return v >= 0 && v <= 1; }));
     }
   }

@@ -97,7 +97,7 @@ void check_within(const Plane& result, const Plane& input) {
 
 Plane eroded_height(const Plane& height, const TerrainGrid& grid, const ErosionSettings& settings,
                     int threads) {
-  return erode(height, grid, settings, {}, threads).height;
+  return erode(height, grid, settings, {}, {threads, choose_simd()}).height;
 }
 
 }  // namespace
@@ -107,8 +107,9 @@ TEST_CASE("simulations give the same bits on any number of threads") {
   const TerrainGrid grid{1, 1.01, true, false};
   const auto digest = [&](int threads) {
     Digest sum;
-    for (const Plane& plane : {eroded_height(land, grid, {.sea_level = -25}, threads),
-                               thermal(land, grid, 30, threads), flow(land, grid, -25, threads)}) {
+    for (const Plane& plane :
+         {eroded_height(land, grid, {.sea_level = -25}, threads), thermal(land, grid, 30, threads),
+          flow(land, grid, -25, {threads, choose_simd()})}) {
       sum.add_bytes(std::as_bytes(std::span(plane.values)));
     }
     return sum.hex();
@@ -142,7 +143,7 @@ TEST_CASE("simulations are bounded and conserve, on tiny, thin and rough planes"
   check_within(eroded_height(rough, grid, {2, 0, 0}, 1), rough);
   CHECK(mean(thermal(rough, grid, 20, 1)) == Approx(mean(rough)).epsilon(1e-6));
 
-  const Plane share = flow(rough, grid, {}, 1);
+  const Plane share = flow(rough, grid, {}, {});
   CHECK(std::isfinite(worst_of(share.values)));
   CHECK(std::ranges::min(share.values) >= 0.9999 / (width * height));
   const double leaving = width * height * mean_of(share, 0, [&](int x, int y) {
@@ -164,7 +165,7 @@ TEST_CASE("simulations refuse heights that are not finite") {
              has("erode is NaN at its cell 2,1"));
   CHECK_THAT(error_from([&] { (void)thermal(land, kOpen, 30, 1); }), has("thermal is NaN"));
   land.at(2, 1) = std::numeric_limits<float>::infinity();
-  CHECK_THAT(error_from([&] { (void)flow(land, kOpen, {}, 1); }), has("flow is infinite"));
+  CHECK_THAT(error_from([&] { (void)flow(land, kOpen, {}, {}); }), has("flow is infinite"));
 }
 
 TEST_CASE("erosion drains the pits and follows its settings") {
@@ -279,23 +280,23 @@ TEST_CASE("talus limits steep ground, spares gentle ground and wraps") {
 
 TEST_CASE("rivers are unbroken, and end in the sea or the lowest cell") {
   const Plane land = hills(128, 96);
-  const Plane share = flow(land, kOpen, {}, 1);
+  const Plane share = flow(land, kOpen, {}, {});
   // Water must go on to the eight neighbours, so one of them carries over an eighth of it.
   CHECK(mean_of(share, 1, [&](int x, int y) {
           return neighbours(share, x, y).high > share.at(x, y) / 8;
         }) == 1);
 
-  const Plane to_sea = flow(land, kTorus, -10, 1);
+  const Plane to_sea = flow(land, kTorus, -10, {});
   CHECK(128 * 96 *
             mean_of(land, 0,
                     [&](int x, int y) { return land.at(x, y) <= -10 ? to_sea.at(x, y) : 0; }) ==
         Approx(1));
-  CHECK(flow(land, kTorus, {}, 1)
+  CHECK(flow(land, kTorus, {}, {})
             .values[std::ranges::min_element(land.values) - land.values.begin()] == 1);
 }
 
 TEST_CASE("rivers wind across a flat") {
-  const Plane share = flow(Plane(160, 160), kOpen, {}, 1);
+  const Plane share = flow(Plane(160, 160), kOpen, {}, {});
   const auto river = [&](int x, int y) { return share.at(x, y) > 0.005; };
   const double rivers = mean_of(share, 8, river);
   const double ruled = mean_of(share, 8, [&](int x, int y) {

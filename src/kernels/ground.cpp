@@ -1,0 +1,180 @@
+#include "kernels/ground.h"
+
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/ground.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/dispatch.h"
+#include "kernels/vector-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace texkiln::HWY_NAMESPACE {
+namespace {
+
+/// The vector at column x of a row that has no padding.
+HWY_INLINE Floats get(const float* row, int x, int width) {
+  if (HWY_LIKELY(x + kLanes <= width)) return load(row + x);
+  float part[kLanes] = {};
+  std::memcpy(part, row + x, (width - x) * sizeof(float));
+  return load(part);
+}
+
+template <class D, class T>
+HWY_INLINE void put(hn::Vec<D> value, D tag, T* row, int x, int width) {
+  if (HWY_LIKELY(x + kLanes <= width)) return hn::StoreU(value, tag, row + x);
+  T part[kLanes];
+  hn::StoreU(value, tag, part);
+  std::memcpy(row + x, part, (width - x) * sizeof(T));
+}
+
+HWY_INLINE Floats positive(Floats value) { return splat(0.5F) * (value + hn::Abs(value)); }
+HWY_INLINE Floats lower(Floats a, Floats b) { return choose(a < b, a, b); }
+
+struct Nine {
+  Floats centre, west, east, north, south, north_west, north_east, south_west, south_east;
+};
+
+HWY_INLINE Nine around(const ThreeRows& rows, int x) {
+  return {load(rows.centre + x),    load(rows.centre + x - 1), load(rows.centre + x + 1),
+          load(rows.north + x),     load(rows.south + x),      load(rows.north + x - 1),
+          load(rows.north + x + 1), load(rows.south + x - 1),  load(rows.south + x + 1)};
+}
+
+/// A number in [0, 1) for each cell.
+HWY_INLINE Floats chance(std::uint32_t seed, Bits cell) {
+  Bits bits = (cell ^ splat_bits(seed)) * splat_bits(0x9E3779B1);
+  bits = (bits ^ hn::ShiftRight<15>(bits)) * splat_bits(0x85EBCA6B);
+  bits = (bits ^ hn::ShiftRight<13>(bits)) * splat_bits(0xC2B2AE35);
+  return to_float(hn::ShiftRight<8>(bits)) * splat(0x1p-24F);
+}
+
+}  // namespace
+
+// The arguments are copies, so that the compiler knows no store changes them.
+void draw_receivers(const ThreeRows height, const ReceiverDraw draw, std::int32_t* receivers) {
+  const Floats vertical = splat(draw.vertical);
+  const Floats diagonal = splat(draw.vertical / (1 + draw.vertical));
+  const Bits last = splat_bits(height.width - 1);
+  const Bits none = hn::Zero(kBits);
+  const Bits up = splat_bits(draw.up);
+  const Bits down = splat_bits(draw.down);
+  for (int x = 0; x < height.width; x += kLanes) {
+    const Nine h = around(height, x);
+    const Bits column = hn::Iota(kBits, 0) + splat_bits(x);
+    const Bits cell = column + splat_bits(draw.first);
+    const Bits left = hn::IfThenElse(column == none, last, splat_bits(~0U));
+    const Bits right = hn::IfThenElse(column == last, none - last, splat_bits(1));
+    const Floats neighbours[8] = {h.west,       h.east,       h.north,      h.south,
+                                  h.north_west, h.north_east, h.south_west, h.south_east};
+    const Bits steps[8] = {left, right, up, down, up + left, up + right, down + left, down + right};
+    Floats odds_before[8];
+    Floats odds = splat(0);
+    _Pragma("GCC unroll 8") for (int k = 0; k < 8; ++k) {
+      const Floats drop = h.centre - neighbours[k];
+      const Floats own = (drop + hn::Abs(drop)) * drop;
+      odds_before[k] = odds;
+      odds += k < 2 ? own : own * (k < 4 ? vertical : diagonal);
+    }
+    const Floats drawn = chance(draw.seed, cell) * odds;
+    Bits step = none;
+    _Pragma("GCC unroll 8") for (int k = 0; k < 8; ++k) {
+      step = hn::IfThenElse(hn::RebindMask(kBits, odds_before[k] <= drawn), steps[k], step);
+    }
+    const Mask runs = hn::And(drawn<odds, h.centre> splat(draw.sea_level));
+    put(as_signed(cell + hn::IfThenElseZero(hn::RebindMask(kBits, runs), step)), kInts, receivers,
+        x, height.width);
+  }
+}
+
+void share_of_drop(float* power, const std::int32_t* upstream, int count) {
+  // Past this √(cells drained), a river is wider than a cell and its bed is cut no faster.
+  constexpr float kWidest = 50;
+  for (int i = 0; i < count; i += kLanes) {
+    const Floats size = hn::Sqrt(hn::ConvertTo(kFloats, hn::LoadU(kInts, upstream + i)));
+    const Floats cutting = load(power + i) * size;
+    store(cutting / (splat(1) + size / splat(kWidest) + cutting), power + i);
+  }
+}
+
+void slide_row(const ThreeRows height, const float* steepest, float rate, float* out, float* lost) {
+  const int width = height.width;
+  for (int x = 0; x < width; x += kLanes) {
+    const Nine h = around(height, x);
+    // The downhill gradient, as the mean of its squares on the axes and on the diagonals.
+    const auto squared_drop = [&](Floats a, Floats b) HWY_ATTR {
+      const Floats drop = positive(h.centre - lower(a, b));
+      return drop * drop;
+    };
+    const Floats axes = squared_drop(h.west, h.east) + squared_drop(h.north, h.south);
+    const Floats diagonals =
+        squared_drop(h.north_west, h.south_east) + squared_drop(h.north_east, h.south_west);
+    const Floats gradient = hn::Sqrt(splat(0.5F) * axes + splat(0.25F) * diagonals);
+    const Floats fallen = splat(rate) * positive(gradient - get(steepest, x, width));
+    put(h.centre - fallen, kFloats, out, x, width);
+    put(get(lost, x, width) + splat(0.8F) * fallen, kFloats, lost, x, width);
+  }
+}
+
+void creep_row(const ThreeRows height, float rate, float hollow_rate, float* out) {
+  for (int x = 0; x < height.width; x += kLanes) {
+    const Nine h = around(height, x);
+    // Weights of 4 to 1 give the nine-point Laplacian that favours no direction.
+    const Floats sides = (h.west + h.east) + (h.north + h.south);
+    const Floats corners = (h.north_west + h.south_east) + (h.north_east + h.south_west);
+    const Floats hollow = (splat(4) * sides + corners) * splat(0.05F) - h.centre;
+    put(h.centre + splat(rate) * hollow + splat(hollow_rate) * positive(hollow), kFloats, out, x,
+        height.width);
+  }
+}
+
+void spread_row(const ThreeRows height, const ThreeRows sediment, float* height_out,
+                float* sediment_out) {
+  for (int x = 0; x < height.width; x += kLanes) {
+    const Nine h = around(height, x);
+    const Nine loose = around(sediment, x);
+    // Neither cell gives a neighbour more than a fifth of its sediment.
+    const auto from = [&](Floats other, Floats its_sediment) HWY_ATTR {
+      return hn::Neg(lower(hn::Neg(lower(other - h.centre, its_sediment)), loose.centre));
+    };
+    const Floats gained = splat(0.2F) * ((from(h.west, loose.west) + from(h.east, loose.east)) +
+                                         (from(h.north, loose.north) + from(h.south, loose.south)));
+    put(h.centre + gained, kFloats, height_out, x, height.width);
+    // Rounding away the last traces keeps the arithmetic clear of slow subnormal numbers.
+    put((loose.centre + gained + splat(0x1p-16F)) - splat(0x1p-16F), kFloats, sediment_out, x,
+        height.width);
+  }
+}
+
+}  // namespace texkiln::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace texkiln {
+
+void draw_receivers(Simd simd, const ThreeRows& height, const ReceiverDraw& draw,
+                    std::int32_t* receivers) {
+  TEXKILN_DISPATCH(simd, draw_receivers)(height, draw, receivers);
+}
+
+void share_of_drop(Simd simd, float* power, const std::int32_t* upstream, int count) {
+  TEXKILN_DISPATCH(simd, share_of_drop)(power, upstream, count);
+}
+
+void slide_row(Simd simd, const ThreeRows& height, const float* steepest, float rate, float* out,
+               float* lost) {
+  TEXKILN_DISPATCH(simd, slide_row)(height, steepest, rate, out, lost);
+}
+
+void creep_row(Simd simd, const ThreeRows& height, float rate, float hollow_rate, float* out) {
+  TEXKILN_DISPATCH(simd, creep_row)(height, rate, hollow_rate, out);
+}
+
+void spread_row(Simd simd, const ThreeRows& height, const ThreeRows& sediment, float* height_out,
+                float* sediment_out) {
+  TEXKILN_DISPATCH(simd, spread_row)(height, sediment, height_out, sediment_out);
+}
+
+}  // namespace texkiln
+#endif

@@ -1,0 +1,16 @@
+// Baking again after an edit, without computing what the edit did not touch.
+#pragma once
+
+#include <vector>
+
+#include "bake/kept_stages.h"
+#include "engine/engine.h"
+
+namespace texkiln::preview {
+
+/// As Engine::run_to_memory for one slice. It keeps each output, and also the noises, rasters and
+/// instances that those which are colours are mixed from.
+std::vector<std::vector<float>> run_keeping(Engine& engine, const Pass& pass,
+                                            const std::vector<bool>& is_color, KeptStages& kept);
+
+}  // namespace texkiln::preview
