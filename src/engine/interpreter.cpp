@@ -12,37 +12,18 @@ namespace {
 /// The extra padding lets a step with a narrower margin read whole vectors, and keeps the stride
 /// off the powers of two, on which the rows of a column would compete for one set of the cache.
 std::size_t stride_of(const Register& kind, int width) {
-  return padded_width(width + 2 * kind.margin.x) + kRowPadding;
+  return (kind.passing ? 0 : padded_width(width + 2 * kind.margin.x)) + kRowPadding;
 }
 
-/// The rows of a run of arithmetic that are done at once. A few such strips fit in the first-level
-/// cache.
-int strip_rows_of(const Tape& tape, int width) {
-  constexpr int kStripFloats = 1024;
-  return std::max(1, kStripFloats / padded_width(width + 2 * tape.margin.x));
-}
-
-struct RegisterShape {
-  std::size_t stride = 0;
-  std::size_t rows = 0;
-};
-
-RegisterShape shape_of(const Register& kind, const Tape& tape, int width, int height) {
-  if (kind.passing) {
-    return {
-        static_cast<std::size_t>(padded_width(width + 2 * tape.margin.x)),
-        static_cast<std::size_t>(std::min(strip_rows_of(tape, width), height + 2 * tape.margin.y))};
-  }
-  return {stride_of(kind, width),
-          static_cast<std::size_t>(kind.uniform ? 1 : height + 2 * kind.margin.y)};
+std::size_t size_of(const Register& kind, int width, int height) {
+  return stride_of(kind, width) * (kind.uniform   ? 1
+                                   : kind.passing ? kFusedRows
+                                                  : height + 2 * kind.margin.y);
 }
 
 std::size_t register_floats(const Tape& tape, int width, int height) {
   std::size_t floats = 0;
-  for (const Register& kind : tape.registers) {
-    const auto [stride, rows] = shape_of(kind, tape, width, height);
-    floats += stride * rows;
-  }
+  for (const Register& kind : tape.registers) floats += size_of(kind, width, height);
   return floats;
 }
 
@@ -65,22 +46,20 @@ Interpreter::Interpreter(const Tape& tape, const Grid& grid, int max_width, int 
       simd_(simd),
       memory_(register_floats(tape, max_width, max_height) + kRowPadding),
       xs_(stride_of({tape.margin}, max_width)),
-      ys_(padded_width(max_height + 2 * tape.margin.y) + kRowPadding),
-      strip_rows_(strip_rows_of(tape, max_width)) {
+      ys_(padded_width(max_height + 2 * tape.margin.y) + kRowPadding) {
   // Start on a cache line.
   float* next = memory_.data();
   next += kRowPadding - reinterpret_cast<std::uintptr_t>(next) / sizeof(float) % kRowPadding;
   for (const Register& kind : tape.registers) {
-    const auto [stride, rows] = shape_of(kind, tape, max_width, max_height);
-    const MutableView all{next, static_cast<std::ptrdiff_t>(kind.uniform ? 0 : stride)};
-    registers_.push_back(all.moved(kind.margin.x, kind.margin.y));
-    next += stride * rows;
+    const auto stride = static_cast<std::ptrdiff_t>(kind.uniform ? 0 : stride_of(kind, max_width));
+    registers_.push_back(MutableView{next, stride}.moved(kind.margin.x, kind.margin.y));
+    next += size_of(kind, max_width, max_height);
   }
   for (const Step& step : tape.steps) {
     readers_.push_back(step.shared                    ? stage_results.reader_of(step.value, grid)
                        : step.value->stage != nullptr ? stage_results.reader_of(*step.value->stage)
                                                       : PlaneReader());
-    for (int i = 0; i < step.run; ++i) fused_.push_back(fused_step((&step)[i]));
+    add_run({&step, &step + step.run});
     planes_.push_back(stage_results.find(step.value->stage));
     if (step.scatter)
       scatters_.push_back(std::make_unique<ScatterRunner>(*step.scatter, stage_results, simd));
@@ -88,17 +67,25 @@ Interpreter::Interpreter(const Tape& tape, const Grid& grid, int max_width, int 
   for (const int result : tape.results) results_.push_back(registers_[result]);
 }
 
-FusedStep Interpreter::fused_step(const Step& step) const {
-  FusedStep fused{std::get<op::Arithmetic>(step.value->operation).math};
-  const auto place = [&](int index, std::ptrdiff_t& advance) {
-    if (tape_.registers[index].passing) return registers_[index];
-    advance = registers_[index].stride;
-    return registers_[index].moved(-step.margin.x, -step.margin.y);
-  };
-  for (std::size_t i = 0; i < fused.operands.size(); ++i)
-    fused.operands[i] = place(step.inputs[std::min(i, step.inputs.size() - 1)], fused.advance[i]);
-  fused.out = place(step.out, fused.advance[3]);
-  return fused;
+void Interpreter::add_run(std::span<const Step> run) {
+  int last = -1;
+  for (const Step& step : run) {
+    const auto place = [&](int index) {
+      const Register& kind = tape_.registers[index];
+      if (kind.passing || kind.uniform) return FusedPlace{registers_[index]};
+      return FusedPlace{registers_[index].moved(-step.margin.x, -step.margin.y), true};
+    };
+    FusedStep fused{.math = std::get<op::Arithmetic>(step.value->operation).math,
+                    .is_stored = step.is_stored,
+                    .out = place(step.out)};
+    for (int i = 0; i < std::ssize(fused.operands); ++i) {
+      const bool is_given = i < std::ssize(step.inputs);
+      fused.operands[i] = place(step.inputs[is_given ? i : 0]);
+      if (is_given && step.inputs[i] == last) fused.held = i;
+    }
+    fused_.push_back(fused);
+    last = step.out;
+  }
 }
 
 std::span<const View> Interpreter::run(const Rect& block, Sheet sheet) {
@@ -135,8 +122,8 @@ std::span<const View> Interpreter::run_steps(const Rect& block, const Block& pos
     const Step& step = tape_.steps[i];
     const Halo margin = step.margin;
     if (step.run > 0) {
-      pointwise_run(simd_, {fused, fused + step.run}, block.width + 2 * margin.x,
-                    block.height + 2 * margin.y, strip_rows_);
+      run_fused(simd_, {fused, fused + step.run}, block.width + 2 * margin.x,
+                block.height + 2 * margin.y);
       fused += step.run;
       i += step.run - 1;
       continue;

@@ -5,6 +5,7 @@
 
 #include "engine/execute.h"
 #include "ir/tape.h"
+#include "kernels/fused.h"
 
 namespace texkiln {
 
@@ -31,7 +32,7 @@ class Interpreter {
   static double bytes_needed(const Tape& tape, int max_width, int max_height);
 
  private:
-  [[nodiscard]] FusedStep fused_step(const Step& step) const;
+  void add_run(std::span<const Step> run);
   std::span<const View> run_steps(const Rect& block, const Block& positions, Sheet sheet,
                                   std::span<const View> given);
 
@@ -44,7 +45,6 @@ class Interpreter {
   std::vector<const Plane*> planes_;    ///< The same, where it reads a whole stage.
   std::vector<double> xs_;              ///< From the far side of the widest margin.
   std::vector<double> ys_;
-  int strip_rows_;
   std::vector<std::unique_ptr<ScatterRunner>> scatters_;  ///< For each step that is one, in order.
   std::vector<FusedStep> fused_;  ///< For each step that is in a run, in order.
   std::vector<WorleyExtra> extras_;

@@ -94,8 +94,12 @@ class TapeWriter {
     for (const Value value : values) {
       for (const Value input : value->inputs) ++uses_within[input.id];
     }
-    for (const Value value : values)
-      add_single(value, uses_within[value.id] == needs_[value.id].uses);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const int uses = needs_[values[i].id].uses;
+      add_single(values[i], uses_within[values[i].id] == uses);
+      tape_.steps.back().is_stored = uses > 1 || i + 1 == values.size() ||
+                                     std::ranges::count(values[i + 1]->inputs, values[i]) == 0;
+    }
     tape_.steps[tape_.steps.size() - values.size()].run = static_cast<int>(values.size());
   }
 

@@ -13,7 +13,8 @@ namespace texkiln {
 struct Register {
   Halo margin;
   bool uniform = false;  ///< One row stands for all.
-  bool passing = false;  ///< It is read only within its run of steps, so it holds only a strip.
+  bool passing =
+      false;  ///< It is read only within its run of steps, so it holds only a few vectors.
 
   friend auto operator<=>(const Register&, const Register&) = default;
 };
@@ -30,8 +31,9 @@ struct Step {
   bool shared = false;
   /// For a scatter, which writes to the registers that this names, and not to `out`.
   std::shared_ptr<const ScatterTapes> scatter;
-  /// On the first of a run of arithmetic that is done a strip at a time, the length of that run.
+  /// On the first of a run of arithmetic (kernels/fused.h), the length of that run.
   int run = 0;
+  bool is_stored = true;  ///< False if only the next step of its run reads it.
   /// For Worley noise: the other features that its search gives, and their registers.
   std::vector<std::pair<WorleyNoise::Feature, int>> features;
 };

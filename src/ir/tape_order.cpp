@@ -4,13 +4,15 @@
 #include <optional>
 #include <utility>
 
+#include "kernels/fused.h"
+
 namespace texkiln {
 namespace {
 
 using GroupKind = StepGroup::Kind;
 
-/// Longer runs would crowd the cache with their constants.
-constexpr std::size_t kLongestRun = 48;
+/// Each of a run's inputs and constants holds a register until it ends.
+constexpr std::size_t kLongestRun = 64;
 /// A run waits for more arithmetic while up to this many other steps go first. Each of those holds
 /// a register meanwhile.
 constexpr int kMostOvertaking = 4;
@@ -36,6 +38,22 @@ std::optional<Digest> family_of(Value value) {
   }
   for (const Value input : value->inputs) key.add(input.id);
   return key;
+}
+
+/// So that most steps come straight after one of their inputs.
+std::vector<Value> depth_first(std::vector<Value> run) {
+  std::vector<Value> ends = run;
+  for (const Value value : run) {
+    for (const Value input : value->inputs) std::erase(ends, input);
+  }
+  std::vector<Value> ordered;
+  const auto visit = [&](const auto& self, Value value) -> void {
+    if (std::erase(run, value) == 0) return;
+    for (const Value input : value->inputs) self(self, input);
+    ordered.push_back(value);
+  };
+  for (const Value end : ends) visit(visit, end);
+  return ordered;
 }
 
 class Grouping {
@@ -64,7 +82,8 @@ class Grouping {
  private:
   void add(Value value) {
     const Need& need = needs_.at(value.id);
-    if (!std::holds_alternative<op::Arithmetic>(value->operation) || value->uniform || need.shared)
+    const auto* arithmetic = std::get_if<op::Arithmetic>(&value->operation);
+    if (arithmetic == nullptr || !can_fuse(arithmetic->math) || value->uniform || need.shared)
       return overtake({GroupKind::single, {value}});
     if (!run_.empty() && needs_.at(run_[0].id).margin != need.margin) end_run();
     run_.push_back(value);
@@ -95,7 +114,8 @@ class Grouping {
   }
 
   void end_run() {
-    if (!run_.empty()) groups.push_back({GroupKind::arithmetic, std::exchange(run_, {})});
+    if (!run_.empty())
+      groups.push_back({GroupKind::arithmetic, depth_first(std::exchange(run_, {}))});
     overtaken_ = 0;
   }
 

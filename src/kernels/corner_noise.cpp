@@ -12,9 +12,21 @@ HWY_BEFORE_NAMESPACE();
 namespace texkiln::HWY_NAMESPACE {
 namespace {
 
+template <int Dims>
+struct InCell {
+  Floats fraction[Dims];
+  Floats weight[Dims];  ///< Of the far side.
+};
+
+template <int Dims>
+struct Corners {
+  Floats gradients[1 << Dims][Dims];
+};
+
 template <Kind K, int Dims, bool Derivative>
-HWY_INLINE Floats blend_corners(const CornerNoise& noise, const Floats (&fraction)[Dims],
+HWY_INLINE Floats blend_corners(const CornerNoise& noise, const InCell<Dims>& point,
                                 const Floats (&gradients)[1 << Dims][Dims]) {
+  const Floats(&fraction)[Dims] = point.fraction;
   Floats values[1 << Dims];
   Floats slopes[1 << Dims];
   TEXKILN_UNROLL
@@ -30,7 +42,7 @@ HWY_INLINE Floats blend_corners(const CornerNoise& noise, const Floats (&fractio
   // Each axis halves the list of corners.
   TEXKILN_UNROLL
   for (int a = 0; a < Dims; ++a) {
-    const Floats weight = fade(noise.interpolation, fraction[a]);
+    const Floats weight = point.weight[a];
     const int pairs = 1 << (Dims - 1 - a);
     TEXKILN_UNROLL
     for (int i = 0; i < pairs; ++i) {
@@ -52,25 +64,29 @@ HWY_INLINE Floats blend_corners(const CornerNoise& noise, const Floats (&fractio
 template <Kind K, int Dims, bool Derivative = false>
 void evaluate(const CornerNoise noise, const Lattice lattice, NoiseBlock block) {
   block.lattice = &lattice;
-  Floats gradients[1 << Dims][Dims] = {};
-  ChangeDetector<Dims> cells;
-  for (int x = 0; x < block.block.width; x += kLanes) {
-    for (int y = 0; y < block.block.height; ++y) {
-      const Place<Dims> place = locate<Dims>(block, x, y);
-      if (cells.is_stale(place.cell)) {
+  walk_columns<InCell<Dims>, Corners<Dims>, Dims>(
+      block,
+      [&](int x, int y, InCell<Dims>& point, Bits(&cell)[Dims]) HWY_ATTR {
+        const Place<Dims> place = locate<Dims>(block, x, y);
+        TEXKILN_UNROLL
+        for (int a = 0; a < Dims; ++a) {
+          cell[a] = place.cell[a];
+          point.fraction[a] = place.fraction[a];
+          point.weight[a] = fade(noise.interpolation, place.fraction[a]);
+        }
+      },
+      [&](const Bits(&cell)[Dims], Corners<Dims>& corners) HWY_ATTR {
         Bits keys[Dims][2];
         TEXKILN_UNROLL
-        for (int a = 0; a < Dims; ++a) key_axis<K>(lattice, a, place.cell[a], keys[a]);
+        for (int a = 0; a < Dims; ++a) key_axis<K>(lattice, a, cell[a], keys[a]);
         _Pragma("GCC unroll 4") for (int corner = 0; corner < 1 << Dims; ++corner) {
-          corner_at<K, Dims>(noise, lattice, keys, corner, gradients[corner]);
+          corner_at<K, Dims>(noise, lattice, keys, corner, corners.gradients[corner]);
         }
-      }
-      emit(block, x, y,
-           blend_corners<K, Dims, Derivative>(noise, place.fraction, gradients) *
-               splat(noise.scale));
-    }
-    cells.end_column(block.block.height);
-  }
+      },
+      [&](const InCell<Dims>& point, const Corners<Dims>& corners) HWY_ATTR {
+        return blend_corners<K, Dims, Derivative>(noise, point, corners.gradients) *
+               splat(noise.scale);
+      });
 }
 
 template <int Dims = 1>

@@ -14,11 +14,13 @@ namespace texkiln::HWY_NAMESPACE {
 namespace {
 
 /// The vector at column x of a row that has no padding.
-HWY_INLINE Floats get(const float* row, int x, int width) {
-  if (HWY_LIKELY(x + kLanes <= width)) return load(row + x);
-  float part[kLanes] = {};
-  std::memcpy(part, row + x, (width - x) * sizeof(float));
-  return load(part);
+template <class T>
+HWY_INLINE auto get(const T* row, int x, int width) {
+  constexpr hn::ScalableTag<T> kTag;
+  if (HWY_LIKELY(x + kLanes <= width)) return hn::LoadU(kTag, row + x);
+  T part[kLanes] = {};
+  std::memcpy(part, row + x, (width - x) * sizeof(T));
+  return hn::LoadU(kTag, part);
 }
 
 template <class D, class T>
@@ -71,7 +73,8 @@ void draw_receivers(const ThreeRows height, const ReceiverDraw draw, std::int32_
     const Bits steps[8] = {left, right, up, down, up + left, up + right, down + left, down + right};
     Floats odds_before[8];
     Floats odds = splat(0);
-    _Pragma("GCC unroll 8") for (int k = 0; k < 8; ++k) {
+    TEXKILN_UNROLL
+    for (int k = 0; k < 8; ++k) {
       const Floats drop = h.centre - neighbours[k];
       const Floats own = (drop + hn::Abs(drop)) * drop;
       odds_before[k] = odds;
@@ -79,7 +82,8 @@ void draw_receivers(const ThreeRows height, const ReceiverDraw draw, std::int32_
     }
     const Floats drawn = chance(draw.seed, cell) * odds;
     Bits step = none;
-    _Pragma("GCC unroll 8") for (int k = 0; k < 8; ++k) {
+    TEXKILN_UNROLL
+    for (int k = 0; k < 8; ++k) {
       step = hn::IfThenElse(hn::RebindMask(kBits, odds_before[k] <= drawn), steps[k], step);
     }
     const Mask runs = hn::And(drawn<odds, h.centre> splat(draw.sea_level));
@@ -88,13 +92,49 @@ void draw_receivers(const ThreeRows height, const ReceiverDraw draw, std::int32_
   }
 }
 
-void share_of_drop(float* power, const std::int32_t* upstream, int count) {
+int tally_donors(const std::int32_t* receivers, int width, int first, int count,
+                 std::uint32_t* tallies, std::int32_t* springs) {
+  int found = 0;
+  for (int x = 0; x < count; x += kLanes) {
+    // The last vector goes back over cells that are done, unless it is the only one.
+    const int at = HWY_MAX(0, HWY_MIN(x, count - kLanes));
+    const Ints lane = hn::Iota(kInts, 0) + hn::Set(kInts, at);
+    const Ints cell = lane + hn::Set(kInts, first);
+    const Ints one = hn::Set(kInts, 1);
+    Ints donors = hn::Zero(kInts);
+    TEXKILN_UNROLL
+    for (int k = 0; k < 9; ++k) {
+      const std::int32_t* beside = receivers + first + (k / 3 - 1) * width + k % 3 - 1;
+      if (k != 4) donors += hn::IfThenElseZero(get(beside, at, count) == cell, one);
+    }
+    put(hn::ShiftLeft<28>(hn::BitCast(kBits, donors)) + splat_bits(1), kBits, tallies + first, at,
+        count);
+    const auto is_new = hn::And(lane > hn::Set(kInts, x - 1), lane < hn::Set(kInts, count));
+    found += static_cast<int>(
+        hn::CompressStore(cell, hn::And(is_new, donors < one), kInts, springs + found));
+  }
+  return found;
+}
+
+void shares_of_drop(const Incision incision, const RiverCells cells, float* shares) {
   // Past this √(cells drained), a river is wider than a cell and its bed is cut no faster.
   constexpr float kWidest = 50;
+  // 1/√2 for the longer step, and lower still, since a diagonal line of cells is the narrower: at
+  // this value slopes face the grid's axes and its diagonals equally often.
+  constexpr float kDiagonal = 0.52F;
+  const int count = cells.count;
   for (int i = 0; i < count; i += kLanes) {
-    const Floats size = hn::Sqrt(hn::ConvertTo(kFloats, hn::LoadU(kInts, upstream + i)));
-    const Floats cutting = load(power + i) * size;
-    store(cutting / (splat(1) + size / splat(kWidest) + cutting), power + i);
+    const Ints cell = hn::Iota(kInts, 0) + hn::Set(kInts, cells.first + i);
+    const Ints step = hn::Abs(get(cells.receivers, i, count) - cell);
+    // Across the seam of a wrapped row, the odd step is taken for the other kind, to no harm.
+    const auto is_straight =
+        hn::Or(hn::Or(step == hn::Set(kInts, 1), step == hn::Set(kInts, incision.width)),
+               step == hn::Set(kInts, incision.last_row));
+    const Floats nearness = choose(hn::RebindMask(kFloats, is_straight),
+                                   splat(kDiagonal + (1 - kDiagonal)), splat(kDiagonal));
+    const Floats size = hn::Sqrt(hn::ConvertTo(kFloats, get(cells.upstream, i, count)));
+    const Floats power = splat(incision.rate) * get(cells.softness, i, count) * nearness * size;
+    put(power / (splat(1) + size / splat(kWidest) + power), kFloats, shares, i, count);
   }
 }
 
@@ -158,8 +198,13 @@ void draw_receivers(Simd simd, const ThreeRows& height, const ReceiverDraw& draw
   TEXKILN_DISPATCH(simd, draw_receivers)(height, draw, receivers);
 }
 
-void share_of_drop(Simd simd, float* power, const std::int32_t* upstream, int count) {
-  TEXKILN_DISPATCH(simd, share_of_drop)(power, upstream, count);
+int tally_donors(Simd simd, const std::int32_t* receivers, int width, int first, int count,
+                 std::uint32_t* tallies, std::int32_t* springs) {
+  return TEXKILN_DISPATCH(simd, tally_donors)(receivers, width, first, count, tallies, springs);
+}
+
+void shares_of_drop(Simd simd, const Incision& incision, const RiverCells& cells, float* shares) {
+  TEXKILN_DISPATCH(simd, shares_of_drop)(incision, cells, shares);
 }
 
 void slide_row(Simd simd, const ThreeRows& height, const float* steepest, float rate, float* out,

@@ -30,8 +30,32 @@ struct ReceiverDraw {
 void draw_receivers(Simd simd, const ThreeRows& height, const ReceiverDraw& draw,
                     std::int32_t* receivers);
 
-/// Replaces each `power` with the share of its drop that a cell loses. Both arrays are padded.
-void share_of_drop(Simd simd, float* power, const std::int32_t* upstream, int count);
+/// A donor counts this much in a tally, beside the cells that drain through. No grid has more
+/// cells, so a tally that waits for no donor is never above it.
+inline constexpr std::uint32_t kDonor = 1U << 28;
+
+/// Tallies `count` cells from `first`, none on an edge of the grid, as 1 and a kDonor for each
+/// donor. Appends those that have none to `springs`, which is padded, and returns their number.
+int tally_donors(Simd simd, const std::int32_t* receivers, int width, int first, int count,
+                 std::uint32_t* tallies, std::int32_t* springs);
+
+struct Incision {
+  float rate = 0;
+  int width = 0;
+  int last_row = 0;  ///< The number of its first cell.
+};
+
+/// Consecutive cells, of which the first has this number.
+struct RiverCells {
+  int first = 0;
+  int count = 0;
+  const std::int32_t* receivers = nullptr;
+  const std::int32_t* upstream = nullptr;
+  const float* softness = nullptr;
+};
+
+/// The share of its drop that each cell loses.
+void shares_of_drop(Simd simd, const Incision& incision, const RiverCells& cells, float* shares);
 
 void slide_row(Simd simd, const ThreeRows& height, const float* steepest, float rate, float* out,
                float* lost);

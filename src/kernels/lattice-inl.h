@@ -11,11 +11,6 @@
 #include "kernels/math-inl.h"
 #include "kernels/noise.h"
 
-// Loops over axes and corners must unroll, so that their arrays can live in registers.
-#ifndef TEXKILN_UNROLL
-#define TEXKILN_UNROLL _Pragma("GCC unroll 16")
-#endif
-
 HWY_BEFORE_NAMESPACE();
 namespace texkiln::HWY_NAMESPACE {
 
@@ -66,30 +61,54 @@ class ChangeDetector {
     for (int i = 0; i < Count; ++i) last_[i] = hn::Zero(kBits);
   }
 
-  /// Whether the kernel must derive it all again.
-  HWY_INLINE bool is_stale(const Bits (&keys)[Count]) {
+  /// True at the first call, and whenever the keys are not those of the last.
+  HWY_INLINE bool changed(const Bits (&keys)[Count]) {
     Bits difference = keys[0] ^ last_[0];
     TEXKILN_UNROLL
     for (int i = 1; i < Count; ++i) difference = difference | (keys[i] ^ last_[i]);
     TEXKILN_UNROLL
     for (int i = 0; i < Count; ++i) last_[i] = keys[i];
-    const int changed = hn::AllTrue(kBits, difference == hn::Zero(kBits)) ? 0 : 1;
-    changes_ += changed;
-    return (changed | std::exchange(forced_, is_restless_)) != 0;
-  }
-
-  /// Where cells change at every few rows, a branch that cannot be predicted costs more than the
-  /// hashing. So the next column takes them to change at every one.
-  HWY_INLINE void end_column(int rows) {
-    forced_ = is_restless_ = 3 * (std::exchange(changes_, 0) - 1) > rows ? 1 : 0;
+    const int is_same = hn::AllTrue(kBits, difference == hn::Zero(kBits)) ? 1 : 0;
+    return (is_same & std::exchange(has_last_, 1)) == 0;
   }
 
  private:
   Bits last_[Count];
-  int changes_ = 0;
-  int is_restless_ = 0;
-  int forced_ = 1;
+  int has_last_ = 0;
 };
+
+/// Emits a noise over a block, a part of a column at a time:
+///   place(x, y, point, keys)  finds a vector of pixels, and the keys of their cells;
+///   derive(keys, cell)        is called only where those change;
+///   shade(point, cell)        gives the noise.
+/// As three short loops, they have no branch to mispredict, and many rows are in flight at once.
+template <class Point, class Cell, int Keys, class Placer, class Deriver, class Shader>
+HWY_INLINE void walk_columns(const NoiseBlock& block, const Placer& place, const Deriver& derive,
+                             const Shader& shade) {
+  constexpr int kCacheBytes = 32 << 10;
+  constexpr int kRows = HWY_MIN(32, kCacheBytes / (sizeof(Point) + sizeof(Cell)));
+  Point points[kRows];
+  Bits keys[kRows + 1][Keys];
+  Cell cells[kRows + 1];  // The first is that of the row before.
+  int cell_of[kRows];
+  ChangeDetector<Keys> detector;
+  for (int x = 0; x < block.block.width; x += kLanes) {
+    for (int top = 0; top < block.block.height; top += kRows) {
+      const int rows = HWY_MIN(kRows, block.block.height - top);
+      int count = 0;
+      for (int i = 0; i < rows; ++i) {
+        Bits own[Keys];
+        place(x, top + i, points[i], own);
+        TEXKILN_UNROLL
+        for (int k = 0; k < Keys; ++k) keys[count][k] = own[k];
+        cell_of[i] = count += detector.changed(own) ? 1 : 0;
+      }
+      for (int i = 0; i < count; ++i) derive(keys[i], cells[i + 1]);
+      for (int i = 0; i < rows; ++i) emit(block, x, top + i, shade(points[i], cells[cell_of[i]]));
+      if (count > 0) cells[0] = cells[count];
+    }
+  }
+}
 
 /// A signed cell number modulo a period; 0 leaves it alone.
 HWY_INLINE Bits wrap_cell(Bits cell, std::uint32_t period) {

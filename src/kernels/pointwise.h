@@ -1,7 +1,6 @@
 // Arithmetic on blocks of floats, pixel by pixel.
 #pragma once
 
-#include <array>
 #include <span>
 
 #include "base/plane.h"
@@ -48,19 +47,6 @@ enum class Math {
 /// `out` may be one of the operands.
 void pointwise(Simd simd, Math math, std::span<const View> operands, MutableView out, int width,
                int height);
-
-/// One operation of a run that is done a strip of rows at a time.
-struct FusedStep {
-  Math math = Math::copy;
-  std::array<View, 3> operands;  ///< Those that it lacks repeat another.
-  MutableView out;
-  /// For the operands and then `out`: the view's stride, or 0 if it holds only the current strip.
-  std::array<std::ptrdiff_t, 4> advance{};
-};
-
-/// As `pointwise` for each step, but what they pass on stays in the first-level cache.
-void pointwise_run(Simd simd, std::span<const FusedStep> steps, int width, int height,
-                   int strip_rows);
 
 struct Extremes {
   float low = 0;

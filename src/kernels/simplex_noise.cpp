@@ -158,42 +158,49 @@ void evaluate(const SimplexNoise noise, const Lattice lattice, NoiseBlock block)
   }
   unskew(direction);
 
-  Vertex<Dims> vertices[S::kVertices] = {};
-  ChangeDetector<Dims + 1> simplices;
-  for (int x = 0; x < block.block.width; x += kLanes) {
-    for (int y = 0; y < block.block.height; ++y) {
-      Place<Dims> place = locate<Dims>(block, x, y);
-      if constexpr (Dims < 4) {
-        if (noise.rectangular) enter_skewed_cell(place);
-      }
-      Bits keys[Dims + 1];
-      identify_simplex(place, keys);
-      if (simplices.is_stale(keys)) {
-        _Pragma("GCC unroll 4") for (int v = 0; v < S::kVertices; ++v) {
-          vertices[v] = find_vertex<Dims, S>(noise, lattice, keys, v);
+  struct InCell {
+    Floats position[Dims];  ///< From the cell's corner, in ordinary space.
+  };
+  struct Simplex {
+    Vertex<Dims> vertices[S::kVertices];
+  };
+  walk_columns<InCell, Simplex, Dims + 1>(
+      block,
+      [&](int x, int y, InCell& point, Bits(&keys)[Dims + 1]) HWY_ATTR {
+        Place<Dims> place = locate<Dims>(block, x, y);
+        if constexpr (Dims < 4) {
+          if (noise.rectangular) enter_skewed_cell(place);
         }
-      }
-      unskew(place.fraction);
-      Floats sum = splat(0);
-      _Pragma("GCC unroll 4") for (int v = 0; v < S::kVertices; ++v) {
-        Floats d[Dims];
+        identify_simplex(place, keys);
+        unskew(place.fraction);
         TEXKILN_UNROLL
-        for (int a = 0; a < Dims; ++a) d[a] = place.fraction[a] - vertices[v].position[a];
-        // Whatever Max makes of a NaN, the ramp carries it into the sum.
-        const Floats t = hn::Max(splat(S::kRadiusSquared) - dot(d, d), splat(0));
-        const Floats t2 = t * t;
-        const Floats ramp = dot(vertices[v].gradient, d);
-        if constexpr (Derivative) {
-          sum += t2 * (t2 * dot(vertices[v].gradient, direction) -
-                       splat(8) * t * dot(d, direction) * ramp);
-        } else {
-          sum += t2 * t2 * ramp;
+        for (int a = 0; a < Dims; ++a) point.position[a] = place.fraction[a];
+      },
+      [&](const Bits(&keys)[Dims + 1], Simplex& simplex) HWY_ATTR {
+        _Pragma("GCC unroll 4") for (int v = 0; v < S::kVertices; ++v) {
+          simplex.vertices[v] = find_vertex<Dims, S>(noise, lattice, keys, v);
         }
-      }
-      emit(block, x, y, sum * splat(noise.scale));
-    }
-    simplices.end_column(block.block.height);
-  }
+      },
+      [&](const InCell& point, const Simplex& simplex) HWY_ATTR {
+        Floats sum = splat(0);
+        _Pragma("GCC unroll 4") for (int v = 0; v < S::kVertices; ++v) {
+          const Vertex<Dims>& vertex = simplex.vertices[v];
+          Floats d[Dims];
+          TEXKILN_UNROLL
+          for (int a = 0; a < Dims; ++a) d[a] = point.position[a] - vertex.position[a];
+          // Whatever Max makes of a NaN, the ramp carries it into the sum.
+          const Floats t = hn::Max(splat(S::kRadiusSquared) - dot(d, d), splat(0));
+          const Floats t2 = t * t;
+          const Floats ramp = dot(vertex.gradient, d);
+          if constexpr (Derivative) {
+            sum += t2 *
+                   (t2 * dot(vertex.gradient, direction) - splat(8) * t * dot(d, direction) * ramp);
+          } else {
+            sum += t2 * t2 * ramp;
+          }
+        }
+        return sum * splat(noise.scale);
+      });
 }
 
 template <int Dims = 2>

@@ -13,6 +13,11 @@
 
 #include <cstdint>
 
+// Loops over axes, corners and the like must unroll, so that their arrays can live in registers.
+#ifndef TEXKILN_UNROLL
+#define TEXKILN_UNROLL _Pragma("GCC unroll 16")
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace texkiln::HWY_NAMESPACE {
 

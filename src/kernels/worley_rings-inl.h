@@ -89,7 +89,7 @@ class Neighbourhood {
   template <class Visitor>
   HWY_NOINLINE Visitor search(const WorleyNoise noise, const Lattice& lattice,
                               const Place<Dims> place, Visitor visitor) {
-    if (cells_.is_stale(place.cell)) move_to(lattice, place);
+    if (cells_.changed(place.cell)) move_to(lattice, place);
     // Between them the pixels of a vector need nearly all nine cells of a layer, so asking about
     // each would cost more than it saves.
     for (int layer = 0; layer < kLayers; ++layer) {

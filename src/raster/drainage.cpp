@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -212,7 +213,7 @@ void route_water(const Plane& height, const Routing& routing, Workers workers, D
   const int threads = workers.threads;
   drainage.receiver.resize(height.values.size());
   draw_all_receivers(height, routing, workers, drainage.receiver);
-  sort_downstream(drainage, height.width, threads);
+  sort_downstream(drainage, height.width, workers);
   if (!routing.cross_pits) return;
   const Basins basins = find_basins(height, routing, threads, drainage);
   if (basins.count == 1) return;
@@ -221,7 +222,7 @@ void route_water(const Plane& height, const Routing& routing, Workers workers, D
   });
   keep_spillways(passes, basins);
   drain_pits(passes, basins, drainage.receiver);
-  sort_downstream(drainage, height.width, threads);
+  sort_downstream(drainage, height.width, workers);
 }
 
 }  // namespace texkiln

@@ -2,8 +2,8 @@
 // an outlet. Erosion and flow maps both average many such networks, drawn with different seeds.
 #pragma once
 
+#include <array>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "base/plane.h"
@@ -17,6 +17,7 @@ struct Drainage {
   struct Part {
     std::vector<std::int32_t> order;
     std::vector<std::int32_t> leaving;  ///< Cells that were passed on to a wider band.
+    std::array<int, 2> cells{};  ///< In the first tier, the first of its band and of the next.
   };
 
   /// The neighbour that takes each cell's water. An outlet names itself.
@@ -44,21 +45,20 @@ struct Routing {
 /// pass by the way that it would have run down from there.
 void route_water(const Plane& height, const Routing& routing, Workers workers, Drainage& drainage);
 
-/// Calls `body(order)` for each part, after those that it drains to. Read `order` backwards.
+/// Calls `body(part)` for each part, after those that it drains to.
 template <class Body>
 void for_each_part_upstream(const Drainage& drainage, int threads, const Body& body) {
   for (auto tier = drainage.tiers.rbegin(); tier != drainage.tiers.rend(); ++tier) {
-    parallel_for(std::ssize(*tier), threads, [&](std::int64_t part, int /*thread*/) {
-      body(std::span<const std::int32_t>((*tier)[part].order));
-    });
+    parallel_for(std::ssize(*tier), threads,
+                 [&](std::int64_t part, int /*thread*/) { body((*tier)[part]); });
   }
 }
 
 /// Calls `body(cell, receiver)` for each cell, after its receiver. It may change only the cell.
 template <class Body>
 void walk_upstream(const Drainage& drainage, int threads, const Body& body) {
-  for_each_part_upstream(drainage, threads, [&](std::span<const std::int32_t> order) {
-    for (auto cell = order.rbegin(); cell != order.rend(); ++cell)
+  for_each_part_upstream(drainage, threads, [&](const Drainage::Part& part) {
+    for (auto cell = part.order.rbegin(); cell != part.order.rend(); ++cell)
       body(*cell, drainage.receiver[*cell]);
   });
 }

@@ -4,14 +4,12 @@
 
 #include <algorithm>
 #include <memory>
-#include <set>
+
+#include "kernels/ground.h"
 
 namespace texkiln {
 namespace {
 
-/// While it is sorted, a cell's `upstream` also counts this much for each donor that is yet to
-/// come. No grid has more cells, so one that waits for none is never above it.
-constexpr std::uint32_t kDonor = 1U << 28;
 constexpr int kBandCells = 1 << 16;
 constexpr int kBandsToATier = 8;
 
@@ -23,19 +21,21 @@ class BandSorter {
         first_(first),
         size_(end - first) {}
 
-  /// Starts from the springs. `cells` is the size of the grid.
-  void sort_first(int width, int cells, Drainage::Part& part) const {
-    std::fill_n(tally_ + first_, size_, 1);
-    count_donors(first_, first_ + size_);
-    for (const int row : std::set{(first_ + cells - width) % cells, (first_ + size_) % cells}) {
-      if (!holds(row)) count_donors(row, row + width);
-    }
-    const auto queue = std::make_unique_for_overwrite<std::int32_t[]>(size_ + 1);
+  /// Starts from the springs.
+  void sort_first(int width, int height, Simd simd, Drainage::Part& part) const {
+    const auto queue = std::make_unique_for_overwrite<std::int32_t[]>(size_ + kRowPadding);
     int known = 0;
-    for (int cell = first_; cell < first_ + size_; ++cell) {
-      queue[known] = cell;
-      known += tally_[cell] <= kDonor ? 1 : 0;
+    for (int y = first_ / width; y < (first_ + size_) / width; ++y) {
+      const bool is_inner = y > 0 && y < height - 1 && width > 2;
+      if (is_inner)
+        known +=
+            tally_donors(simd, receiver_, width, y * width + 1, width - 2, tally_, &queue[known]);
+      for (int x = 0; x < width; x += is_inner ? width - 1 : 1) {
+        queue[known] = y * width + x;
+        known += tally_on_edge(x, y, width, height) == 1 ? 1 : 0;
+      }
     }
+    part.cells = {first_, first_ + size_};
     sort(queue.get(), known, part);
   }
 
@@ -55,24 +55,31 @@ class BandSorter {
     return static_cast<unsigned>(cell - first_) < static_cast<unsigned>(size_);
   }
 
-  void count_donors(int from, int to) const {
-    const BandSorter self = *this;  // No store can change a copy.
-    for (int cell = from; cell < to; ++cell) {
-      const int next = self.receiver_[cell];
-      if (self.holds(next)) self.tally_[next] += next != cell ? kDonor : 0;
+  /// On an axis of two cells, the neighbours on both sides are the same.
+  [[nodiscard]] std::uint32_t tally_on_edge(int x, int y, int width, int height) const {
+    const int cell = y * width + x;
+    std::uint32_t tally = 1;
+    for (int dy = height > 2 ? -1 : 0; dy <= 1; ++dy) {
+      for (int dx = width > 2 ? -1 : 0; dx <= 1; ++dx) {
+        const int other =
+            cell_on_axis(y + dy, height, true) * width + cell_on_axis(x + dx, width, true);
+        tally += other != cell && receiver_[other] == cell ? kDonor : 0;
+      }
     }
+    return tally_[cell] = tally;
   }
 
   /// Whether a cell is ready could not be predicted, so it is always written and seldom kept.
   void sort(std::int32_t* queue, int known, Drainage::Part& part) const {
     const BandSorter self = *this;
-    part.leaving.clear();
+    std::vector<std::int32_t>& leaving = part.leaving;
+    leaving.clear();
     int kept = 0;
     for (int done = 0; done < known; ++done) {
       const int cell = queue[done];
       const int next = self.receiver_[cell];
       if (!self.holds(next)) {
-        part.leaving.push_back(int{cell});
+        leaving.push_back(int{cell});
         continue;
       }
       queue[kept++] = cell;
@@ -85,24 +92,24 @@ class BandSorter {
   }
 
   const std::int32_t* receiver_;
-  std::uint32_t* tally_;
+  std::uint32_t* tally_;  ///< It ends as `upstream`.
   int first_;
   int size_;
 };
 
 }  // namespace
 
-void sort_downstream(Drainage& drainage, int width, int threads) {
+void sort_downstream(Drainage& drainage, int width, Workers workers) {
   const auto cells = static_cast<int>(drainage.receiver.size());
   drainage.upstream.resize(cells);
   std::int64_t band = std::int64_t{width} * std::max(1, kBandCells / width);
   for (std::size_t tier = 0;; ++tier, band *= kBandsToATier) {
     if (drainage.tiers.size() == tier) drainage.tiers.emplace_back((cells + band - 1) / band);
     std::vector<Drainage::Part>& parts = drainage.tiers[tier];
-    parallel_for(std::ssize(parts), threads, [&](std::int64_t i, int /*thread*/) {
+    parallel_for(std::ssize(parts), workers.threads, [&](std::int64_t i, int /*thread*/) {
       const BandSorter sorter(drainage, static_cast<int>(i * band),
                               static_cast<int>(std::min<std::int64_t>(cells, (i + 1) * band)));
-      if (tier == 0) return sorter.sort_first(width, cells, parts[i]);
+      if (tier == 0) return sorter.sort_first(width, cells / width, workers.simd, parts[i]);
       const auto narrower = std::span(drainage.tiers[tier - 1]).subspan(i * kBandsToATier);
       sorter.sort_later(narrower.first(std::min<std::size_t>(kBandsToATier, narrower.size())),
                         parts[i]);

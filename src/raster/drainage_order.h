@@ -6,6 +6,6 @@
 namespace texkiln {
 
 /// Sets `tiers` and `upstream` from `receiver`, for a grid of this width.
-void sort_downstream(Drainage& drainage, int width, int threads);
+void sort_downstream(Drainage& drainage, int width, Workers workers);
 
 }  // namespace texkiln

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 
 #include "raster/resample.h"
 #include "raster/sweep.h"
@@ -74,46 +75,66 @@ void Landscape::breach(float share) {
 }
 
 void Landscape::incise(float rate, const Plane& softness) {
-  // 1/√2 for the longer step, and lower still, since a diagonal line of cells is the narrower: at
-  // this value slopes face the grid's axes and its diagonals equally often.
-  constexpr float kDiagonal = 0.52F;
-  static constexpr std::array kByStraightness = {kDiagonal, kDiagonal + (1 - kDiagonal)};
-  const int width = lost_.width;
-  const int last_row = (lost_.height - 1) * width;
-  float* surface = ground_.surface.values.data();
-  float* sediment = ground_.sediment.values.data();
-  float* lost = lost_.values.data();
-  const float* soft = softness.values.data();
-  const std::int32_t* upstream = drainage_.upstream.data();
-  const std::int32_t* receiver = drainage_.receiver.data();
+  const Incision incision{rate, lost_.width, (lost_.height - 1) * lost_.width};
+  for_each_part_upstream(drainage_, threads_, [&](const Drainage::Part& part) {
+    if (part.cells[1] > 0) return incise_band(incision, softness, part);
+    incise_trunks(incision, softness, part.order);
+  });
+}
 
-  for_each_part_upstream(
-      drainage_, threads_, [=, simd = simd_](std::span<const std::int32_t> order) {
-        constexpr std::size_t kBatch = 512;
-        std::array<float, kBatch> shares{};
-        std::array<std::int32_t, kBatch> drained{};
-        while (!order.empty()) {
-          const auto cells = order.last(std::min(kBatch, order.size()));
-          order = order.first(order.size() - cells.size());
-          for (std::size_t i = 0; i < cells.size(); ++i) {
-            const int cell = cells[i];
-            const int step = std::abs(receiver[cell] - cell);
-            // Across the seam of a wrapped row, the odd step is taken for the other kind, to no
-            // harm.
-            shares[i] = rate * soft[cell] *
-                        kByStraightness[(step == 1) | (step == width) | (step == last_row)];
-            drained[i] = upstream[cell];
-          }
-          share_of_drop(simd, shares.data(), drained.data(), static_cast<int>(cells.size()));
-          for (std::size_t i = cells.size(); i-- > 0;) {
-            const int cell = cells[i];
-            const float cut = shares[i] * positive(surface[cell] - surface[receiver[cell]]);
-            surface[cell] -= cut;
-            sediment[cell] = positive(sediment[cell] - cut);
-            lost[cell] += cut;
-          }
-        }
-      });
+/// Nearly all the cells of a band are in its part, so all but the walk is done along the rows.
+void Landscape::incise_band(const Incision& incision, const Plane& softness,
+                            const Drainage::Part& part) {
+  const auto [first, end] = part.cells;
+  const std::int32_t* receiver = drainage_.receiver.data();
+  float* surface = ground_.surface.values.data();
+  const auto shares = std::make_unique_for_overwrite<float[]>(end - first);
+  std::vector<float> cuts(end - first);
+  shares_of_drop(
+      simd_, incision,
+      {first, end - first, receiver + first, &drainage_.upstream[first], &softness.values[first]},
+      shares.get());
+  for (auto next = part.order.rbegin(); next != part.order.rend(); ++next) {
+    const std::ptrdiff_t cell = *next;
+    const float cut = shares[cell - first] * positive(surface[cell] - surface[receiver[cell]]);
+    surface[cell] -= cut;
+    cuts[cell - first] = cut;
+  }
+  float* sediment = &ground_.sediment.values[first];
+  float* lost = &lost_.values[first];
+  for (std::size_t i = 0; i < cuts.size(); ++i) {
+    sediment[i] = positive(sediment[i] - cuts[i]);
+    lost[i] += cuts[i];
+  }
+}
+
+/// These cells are scattered, so they are gathered a batch at a time.
+void Landscape::incise_trunks(const Incision& incision, const Plane& softness,
+                              std::span<const std::int32_t> order) {
+  constexpr std::size_t kBatch = 256;
+  std::array<std::int32_t, kBatch> receivers{};
+  std::array<std::int32_t, kBatch> upstream{};
+  std::array<float, kBatch> shares{};
+  std::vector<float>& surface = ground_.surface.values;
+  while (!order.empty()) {
+    const auto cells = order.last(std::min(kBatch, order.size()));
+    const auto count = static_cast<int>(cells.size());
+    order = order.first(order.size() - count);
+    for (int i = 0; i < count; ++i) {
+      receivers[i] = drainage_.receiver[cells[i]] - cells[i] + i;
+      upstream[i] = drainage_.upstream[cells[i]];
+      shares[i] = softness.values[cells[i]];
+    }
+    shares_of_drop(simd_, incision, {0, count, receivers.data(), upstream.data(), shares.data()},
+                   shares.data());
+    for (int i = count - 1; i >= 0; --i) {
+      const int cell = cells[i];
+      const float cut = shares[i] * positive(surface[cell] - surface[cell + receivers[i] - i]);
+      surface[cell] -= cut;
+      ground_.sediment.values[cell] = positive(ground_.sediment.values[cell] - cut);
+      lost_.values[cell] += cut;
+    }
+  }
 }
 
 void Landscape::deposit(float depth, float grade) {

@@ -4,10 +4,12 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "base/plane.h"
+#include "kernels/ground.h"
 #include "raster/drainage.h"
 #include "raster/restraints.h"
 #include "raster/terrain_grid.h"
@@ -64,6 +66,10 @@ class Landscape {
     int inner = 0;
     float rise = 0;  ///< Of `cell` over `inner`, at the start.
   };
+
+  void incise_band(const Incision& incision, const Plane& softness, const Drainage::Part& part);
+  void incise_trunks(const Incision& incision, const Plane& softness,
+                     std::span<const std::int32_t> order);
 
   Ground ground_;
   TerrainGrid grid_;
