@@ -12,13 +12,11 @@ namespace {
 /// The extra padding lets a step with a narrower margin read whole vectors, and keeps the stride
 /// off the powers of two, on which the rows of a column would compete for one set of the cache.
 std::size_t stride_of(const Register& kind, int width) {
-  return (kind.passing ? 0 : padded_width(width + 2 * kind.margin.x)) + kRowPadding;
+  return padded_width(width + 2 * kind.margin.x) + kRowPadding;
 }
 
 std::size_t size_of(const Register& kind, int width, int height) {
-  return stride_of(kind, width) * (kind.uniform   ? 1
-                                   : kind.passing ? kFusedRows
-                                                  : height + 2 * kind.margin.y);
+  return stride_of(kind, width) * (kind.uniform ? 1 : height + 2 * kind.margin.y);
 }
 
 std::size_t register_floats(const Tape& tape, int width, int height) {
@@ -71,9 +69,7 @@ void Interpreter::add_run(std::span<const Step> run) {
   int last = -1;
   for (const Step& step : run) {
     const auto place = [&](int index) {
-      const Register& kind = tape_.registers[index];
-      if (kind.passing || kind.uniform) return FusedPlace{registers_[index]};
-      return FusedPlace{registers_[index].moved(-step.margin.x, -step.margin.y), true};
+      return registers_[index].moved(-step.margin.x, -step.margin.y);
     };
     FusedStep fused{.math = std::get<op::Arithmetic>(step.value->operation).math,
                     .is_stored = step.is_stored,

@@ -79,8 +79,7 @@ class TapeWriter {
   void add_single(Value value, bool passing = false) {
     const Need& need = needs_[value.id];
     Step step{.value = value, .margin = need.margin, .shared = need.shared};
-    const Register kind =
-        passing ? Register{.passing = true} : Register{need.margin, value->uniform};
+    const Register kind{need.margin, value->uniform || passing, passing};
     const bool in_place = !need.shared && value->halo == Halo{};
     if (!in_place) step.out = take(kind);
     if (!need.shared) step.inputs = read_inputs(value);
@@ -134,7 +133,8 @@ class TapeWriter {
     for (auto entry = unused_.lower_bound(kind); kind.margin != Halo{} && entry != unused_.end();
          ++entry) {
       auto& [other, spare] = *entry;
-      if (spare.empty() || other.uniform != kind.uniform || other.margin.y < kind.margin.y)
+      if (spare.empty() || other.uniform != kind.uniform || other.passing != kind.passing ||
+          other.margin.y < kind.margin.y)
         continue;
       const int taken = spare.back();
       spare.pop_back();

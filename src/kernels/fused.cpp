@@ -11,27 +11,23 @@ HWY_BEFORE_NAMESPACE();
 namespace texkiln::HWY_NAMESPACE {
 namespace {
 
-/// One vector of each of a few rows.
-template <int Rows>
+/// Part of a row.
+template <int Vectors>
 struct Tile {
   std::ptrdiff_t x;
   std::ptrdiff_t y;
-  Floats held[Rows];
-
-  [[nodiscard]] HWY_INLINE MutableView in(const FusedPlace& place) const {
-    const auto& [origin, stride] = place.view;
-    return {origin + ((y * stride + x) & -std::ptrdiff_t{place.is_block}), stride};
-  }
+  Floats held[Vectors];
 
   template <Math M, int Held>
   HWY_INLINE void apply_with(const FusedStep& step) {
-    const View a = in(step.operands[0]);
-    const View b = in(step.operands[1]);
-    const View c = in(step.operands[2]);
+    const float* a = step.operands[0].row(y) + x;
+    const float* b = step.operands[1].row(y) + x;
+    const float* c = step.operands[2].row(y) + x;
     TEXKILN_UNROLL
-    for (int i = 0; i < Rows; ++i) {
-      held[i] = apply<M>(Held == 0 ? held[i] : load(a.row(i)), Held == 1 ? held[i] : load(b.row(i)),
-                         Held == 2 ? held[i] : load(c.row(i)));
+    for (int i = 0; i < Vectors; ++i) {
+      held[i] = apply<M>(Held == 0 ? held[i] : load(a + i * kLanes),
+                         Held == 1 ? held[i] : load(b + i * kLanes),
+                         Held == 2 ? held[i] : load(c + i * kLanes));
     }
   }
 
@@ -68,26 +64,31 @@ struct Tile {
     }
     // clang-format on
     if (!step.is_stored) return;
-    const MutableView out = in(step.out);
+    float* out = step.out.row(y) + x;
     TEXKILN_UNROLL
-    for (int i = 0; i < Rows; ++i) store(held[i], out.row(i));
+    for (int i = 0; i < Vectors; ++i) store(held[i], out + i * kLanes);
   }
 };
 
-template <int Rows>
-HWY_NOINLINE void run_rows(std::span<const FusedStep> steps, int width, int top) {
-  Tile<Rows> tile{0, top, {}};
-  for (; tile.x < width; tile.x += kLanes) {
+/// From column `left`, as many whole tiles as fit. Returns the column after them.
+template <int Vectors>
+HWY_NOINLINE int run_tiles(std::span<const FusedStep> steps, int left, int right, int y) {
+  Tile<Vectors> tile{left, y, {}};
+  for (; tile.x + Vectors * kLanes <= right; tile.x += Vectors * kLanes) {
     for (const FusedStep& step : steps) tile.run(step);
   }
+  return static_cast<int>(tile.x);
 }
 
 }  // namespace
 
 void run_fused(std::span<const FusedStep> steps, int width, int height) {
-  int top = 0;
-  for (; top + kFusedRows <= height; top += kFusedRows) run_rows<kFusedRows>(steps, width, top);
-  for (; top < height; ++top) run_rows<1>(steps, width, top);
+  const int right = (width + kLanes - 1) / kLanes * kLanes;
+  for (int y = 0; y < height; ++y) {
+    int x = run_tiles<8>(steps, 0, right, y);
+    if (x < right) x = run_tiles<4>(steps, x, right, y);
+    if (x < right) run_tiles<1>(steps, x, right, y);
+  }
 }
 
 }  // namespace texkiln::HWY_NAMESPACE

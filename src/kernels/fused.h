@@ -15,20 +15,13 @@ constexpr bool can_fuse(Math math) {
          math != Math::modulo && math != Math::power && math != Math::atan2;
 }
 
-/// The steps are done for one vector of each of this many rows at a time.
-inline constexpr int kFusedRows = 8;
-
-struct FusedPlace {
-  MutableView view;
-  bool is_block = false;  ///< If not, it holds only the vectors that are being done.
-};
-
+/// The steps are done for part of a row at a time, so one row will do for what only they read.
 struct FusedStep {
   Math math = Math::add;
   int held = -1;  ///< The operand that is the last step's result, if any is.
   bool is_stored = true;
-  std::array<FusedPlace, 3> operands;  ///< Those that it lacks repeat another.
-  FusedPlace out;
+  std::array<View, 3> operands;  ///< Those that it lacks repeat another.
+  MutableView out;
 };
 
 void run_fused(Simd simd, std::span<const FusedStep> steps, int width, int height);

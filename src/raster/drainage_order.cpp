@@ -3,6 +3,7 @@
 #include "raster/drainage_order.h"
 
 #include <algorithm>
+#include <array>
 #include <memory>
 
 #include "kernels/ground.h"
@@ -10,7 +11,7 @@
 namespace texkiln {
 namespace {
 
-constexpr int kBandCells = 1 << 16;
+constexpr int kBandCells = 1 << 15;
 constexpr int kBandsToATier = 8;
 
 class BandSorter {
@@ -69,24 +70,33 @@ class BandSorter {
     return tally_[cell] = tally;
   }
 
-  /// Whether a cell is ready could not be predicted, so it is always written and seldom kept.
+  /// Whether a cell is ready could not be predicted, so it is always written and seldom kept. That
+  /// is a loop of its own, or each tally would wait to learn where the last one was written.
   void sort(std::int32_t* queue, int known, Drainage::Part& part) const {
-    const BandSorter self = *this;
-    std::vector<std::int32_t>& leaving = part.leaving;
-    leaving.clear();
+    const BandSorter self = *this;  // No store can change a copy.
+    constexpr int kBatch = 256;
+    std::array<std::int32_t, kBatch> nexts{};
+    std::array<std::uint32_t, kBatch> tallies{};
+    part.leaving.clear();
     int kept = 0;
-    for (int done = 0; done < known; ++done) {
-      const int cell = queue[done];
-      const int next = self.receiver_[cell];
-      if (!self.holds(next)) {
-        leaving.push_back(int{cell});
-        continue;
+    for (int done = 0; done < known;) {
+      int count = 0;
+      for (const int end = std::min(known, done + kBatch); done < end; ++done) {
+        const int cell = queue[done];
+        const int next = self.receiver_[cell];
+        if (!self.holds(next)) {
+          part.leaving.push_back(int{cell});
+          continue;
+        }
+        queue[kept++] = cell;
+        if (next == cell) continue;
+        nexts[count] = next;
+        tallies[count++] = self.tally_[next] += self.tally_[cell] - kDonor;
       }
-      queue[kept++] = cell;
-      if (next == cell) continue;
-      const std::uint32_t tally = self.tally_[next] += self.tally_[cell] - kDonor;
-      queue[known] = next;
-      known += tally <= kDonor ? 1 : 0;
+      for (int i = 0; i < count; ++i) {
+        queue[known] = nexts[i];
+        known += tallies[i] <= kDonor ? 1 : 0;
+      }
     }
     part.order.assign(queue, queue + kept);
   }
