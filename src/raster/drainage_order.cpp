@@ -12,6 +12,8 @@ namespace texkiln {
 namespace {
 
 constexpr int kBandCells = 1 << 15;
+/// Most streams would leave a thinner band.
+constexpr int kLeastBandRows = 24;
 constexpr int kBandsToATier = 8;
 
 class BandSorter {
@@ -112,7 +114,7 @@ class BandSorter {
 void sort_downstream(Drainage& drainage, int width, Workers workers) {
   const auto cells = static_cast<int>(drainage.receiver.size());
   drainage.upstream.resize(cells);
-  std::int64_t band = std::int64_t{width} * std::max(1, kBandCells / width);
+  std::int64_t band = std::int64_t{width} * std::max(kLeastBandRows, kBandCells / width);
   for (std::size_t tier = 0;; ++tier, band *= kBandsToATier) {
     if (drainage.tiers.size() == tier) drainage.tiers.emplace_back((cells + band - 1) / band);
     std::vector<Drainage::Part>& parts = drainage.tiers[tier];
