@@ -102,10 +102,11 @@ IslandRims::IslandRims(const ShadedMesh& mesh, const UvLayout& layout, int paddi
     return std::array{mesh.vertices[triangle[e % 3]].uv_point,
                       mesh.vertices[triangle[(e + 1) % 3]].uv_point};
   };
-  const std::vector<std::uint32_t> firsts = weld(3 * layout.pieces.size(), [&](std::size_t e) {
-    const auto [from, to] = ends(e);
-    return std::array{std::min(from, to), std::max(from, to)};
-  });
+  const std::vector<std::uint32_t> firsts =
+      weld_at_points(3 * layout.pieces.size(), mesh.uv_points, [&](std::size_t e) {
+        const auto [from, to] = ends(e);
+        return std::array{std::min(from, to), std::max(from, to)};
+      });
   std::vector<int> sides(firsts.size());
   for (std::size_t e = 0; e < firsts.size(); ++e) {
     const bool clockwise = UvLayout::area_of(layout.pieces[e / 3]) > 0;

@@ -34,11 +34,12 @@ class MeshCurvature::Gatherer {
   Gatherer(const ShadedMesh& mesh, double radius) : mesh_(mesh), scale_(1 / radius) {
     for (const ShadedMesh::Triangle& triangle : mesh.triangles) add_face(triangle);
     // Edge e is edge e % 3 of triangle e / 3.
-    const std::vector<std::uint32_t> firsts = weld(3 * mesh.triangles.size(), [&](std::size_t e) {
-      const std::uint32_t from = end_of(e, 0).point;
-      const std::uint32_t to = end_of(e, 1).point;
-      return std::array{std::min(from, to), std::max(from, to)};
-    });
+    const std::vector<std::uint32_t> firsts =
+        weld_at_points(3 * mesh.triangles.size(), mesh.points, [&](std::size_t e) {
+          const std::uint32_t from = end_of(e, 0).point;
+          const std::uint32_t to = end_of(e, 1).point;
+          return std::array{std::min(from, to), std::max(from, to)};
+        });
     for (std::size_t e = 0; e < firsts.size(); ++e) {
       if (end_of(e, 0).point == end_of(firsts[e], 1).point) add_edge(firsts[e], e);
     }

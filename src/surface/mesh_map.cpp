@@ -1,9 +1,11 @@
 #include "surface/mesh_map.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/make_error.h"
 #include "base/wording.h"
+#include "surface/pixel_runs.h"
 
 namespace texkiln {
 namespace {
@@ -92,73 +94,43 @@ std::vector<std::string> MeshMap::layout_notes() const {
     samples.y.push_back((2 * i + 1) * layout_.size[1] / (std::int64_t{2} * kSide));
   }
   std::vector<std::int32_t> owners;
-  if (const std::int64_t hidden = layout_.rasterise(samples, owners); hidden > 0) {
-    const std::int64_t shown = std::ssize(owners) - std::ranges::count(owners, -1);
+  const std::int64_t painted = layout_.rasterise(samples, owners);
+  if (const std::int64_t hidden = painted - std::ssize(owners) + std::ranges::count(owners, -1);
+      hidden > 0) {
     notes.push_back(fmt::format(
         "its UVs overlap, which hides {} of their area: a pixel shows the first of its triangles "
         "in the file, and those within 0..1 come first; choose a part with --object or --material, "
         "or another set with --uv",
-        percent(hidden, hidden + shown)));
+        percent(hidden, painted)));
   }
   return notes;
 }
 
 void MeshMap::locate(const PictureBlock& block, LocatedBlock& located) const {
   const UvLayout::Samples samples = layout_.samples_of(block);
-  std::vector<std::int32_t>& owners = located.owners;
-  layout_.rasterise(samples, owners);
-  for (std::vector<float>& weights : located.weights) weights.resize(owners.size());
-
-  // An owner below -1 stands for the padding of a piece.
-  for (const IslandRims::Padded& padded : rims_.pad(samples, owners)) {
-    owners[padded.pixel] = -2 - padded.piece;
+  layout_.rasterise(samples, located.pieces);
+  const std::vector<IslandRims::Padded> padding = rims_.pad(samples, located.pieces);
+  for (const IslandRims::Padded& padded : padding) located.pieces[padded.pixel] = -2 - padded.piece;
+  find_runs(layout_, samples, located);
+  for (const IslandRims::Padded& padded : padding) {
     located.weights[padded.corner][padded.pixel] = static_cast<float>(1 - padded.along);
     located.weights[(padded.corner + 1) % 3][padded.pixel] = static_cast<float>(padded.along);
     located.weights[(padded.corner + 2) % 3][padded.pixel] = 0;
   }
-
-  const std::vector<double> columns(samples.x.begin(), samples.x.end());
-  located.runs.clear();
-  for (int y = 0; y < block.height; ++y) {
-    const std::size_t row = static_cast<std::size_t>(y) * block.width;
-    for (int begin = 0, end = 0; begin < block.width; begin = end) {
-      const std::int32_t owner = owners[row + begin];
-      while (end < block.width && owners[row + end] == owner) ++end;
-      const UvLayout::Piece* piece =
-          owner == -1 ? nullptr : &layout_.pieces[owner >= 0 ? owner : -2 - owner];
-      located.runs.push_back({y, begin, end, piece != nullptr ? piece->triangle : -1, owner < -1});
-      if (owner < 0) continue;
-      // A corner's share is the area between the pixel and the opposite edge. The first corner
-      // has what is left.
-      const double per_area = 1 / static_cast<double>(UvLayout::area_of(*piece));
-      const double left = piece->corners[0][0];
-      for (int corner = 1; corner < 3; ++corner) {
-        const UvLayout::Point from = piece->corners[(corner + 1) % 3];
-        const UvLayout::Point to = piece->corners[(corner + 2) % 3];
-        const double slope = (from[1] - to[1]) * per_area;
-        const double start =
-            static_cast<double>(UvLayout::area_of(from, to, piece->corners[0][0], samples.y[y])) *
-            per_area;
-        float* weights = &located.weights[corner][row];
-        for (int x = begin; x < end; ++x) {
-          weights[x] = static_cast<float>(start + slope * (columns[x] - left));
-        }
-      }
-    }
-  }
 }
 
-StoredTriple MeshMap::at_corners(const SurfaceField& field, const LocatedBlock::Run& run) const {
+StoredTriple MeshMap::at_corners(const SurfaceField& field,
+                                 const LocatedBlock::Owner& owner) const {
   using Kind = SurfaceField::Kind;
   const auto all = [](double value) { return narrowed({value, value, value}); };
-  if (run.triangle < 0) {
+  if (owner.triangle < 0) {
     // Nothing that is worked out here is kept, but it should be finite.
     const bool is_one = field.kind == Kind::handedness ||
                         (field.kind == Kind::normal && field.axis == 2) ||
                         (field.kind == Kind::tangent && field.axis == 0);
     return all(field.kind == Kind::footprint ? footprints.typical : is_one ? 1 : 0);
   }
-  const ShadedMesh::Triangle& triangle = mesh_->triangles[run.triangle];
+  const ShadedMesh::Triangle& triangle = mesh_->triangles[owner.triangle];
   const auto each = [&](auto of_vertex) {
     return StoredTriple{of_vertex(triangle[0]), of_vertex(triangle[1]), of_vertex(triangle[2])};
   };
@@ -181,33 +153,32 @@ StoredTriple MeshMap::at_corners(const SurfaceField& field, const LocatedBlock::
       return all(mesh_->vertices[triangle[0]].handedness);
     case Kind::footprint: {
       // A triangle that is far more stretched than those round it has its own say.
-      const float least = 0.75F * stretches_[run.triangle].footprint;
+      const float least = 0.75F * stretches_[owner.triangle].footprint;
       return each([&](std::uint32_t v) { return std::max(vertex_footprints_[v], least); });
     }
     case Kind::area:
-      return all(run.is_padding ? 0 : stretches_[run.triangle].area);
+      return all(owner.is_padding ? 0 : stretches_[owner.triangle].area);
     case Kind::coverage:
-      return all(run.is_padding ? 0 : 1);
+      return all(owner.is_padding ? 0 : 1);
     default:
       return all(1);
   }
 }
 
-void MeshMap::fill(const SurfaceField& field, const PictureBlock& block,
-                   const LocatedBlock& located, MutableView out) const {
+void MeshMap::fill(const SurfaceField& field, const PictureBlock& block, LocatedBlock& located,
+                   MutableView out) const {
   if (field.kind == SurfaceField::Kind::curvature) {
-    return fill_curvature(field.radius, block, located, out);
+    fill_curvature(field.radius, located);
+  } else {
+    std::vector<StoredTriple> corners;
+    corners.reserve(located.owners.size());
+    for (const LocatedBlock::Owner& owner : located.owners)
+      corners.push_back(at_corners(field, owner));
+    interpolate_runs(corners, located);
   }
-  for (const LocatedBlock::Run& run : located.runs) {
-    const auto [a, b, c] = at_corners(field, run);
-    float* to = out.row(run.row);
-    if (a == b && a == c) {
-      std::fill(to + run.begin, to + run.end, a);
-      continue;
-    }
-    const float* of_b = &located.weights[1][static_cast<std::size_t>(run.row) * block.width];
-    const float* of_c = &located.weights[2][static_cast<std::size_t>(run.row) * block.width];
-    for (int x = run.begin; x < run.end; ++x) to[x] = a + ((b - a) * of_b[x] + (c - a) * of_c[x]);
+  for (int y = 0; y < block.height; ++y) {
+    std::copy_n(&located.values[static_cast<std::size_t>(y) * block.width], block.width,
+                out.row(y));
   }
 }
 
@@ -216,28 +187,28 @@ void MeshMap::prepare_curvature(double radius) const {
 }
 
 // It is worked out at the knots of a lattice on each triangle, a few to a radius, and interpolated.
-void MeshMap::fill_curvature(double radius, const PictureBlock& block, const LocatedBlock& located,
-                             MutableView out) const {
+void MeshMap::fill_curvature(double radius, LocatedBlock& located) const {
   const MeshCurvature& curvature = curvatures_.at(radius);
   struct Knot {
-    std::array<std::int32_t, 3> key{-1};
+    std::tuple<std::int32_t, int, int> key{-1, 0, 0};
     double value = 0;
   };
   std::vector<Knot> recent(4096);
   for (const LocatedBlock::Run& run : located.runs) {
-    float* to = out.row(run.row);
-    if (run.triangle < 0) {
+    float* to = located.values.data();
+    const std::int32_t index = located.owners[run.owner].triangle;
+    if (index < 0) {
       std::fill(to + run.begin, to + run.end, 0.0F);
       continue;
     }
-    const ShadedMesh::Triangle& triangle = mesh_->triangles[run.triangle];
+    const ShadedMesh::Triangle& triangle = mesh_->triangles[index];
     const std::array<Triple, 3> at = mesh_->corners(triangle);
     const double longest =
         std::max({length(at[1] - at[0]), length(at[2] - at[1]), length(at[0] - at[2])});
     const double steps = std::floor(4 * longest / radius) + 1;
     const auto knot = [&](int i, int j) {
-      const std::array key = {run.triangle, i, j};
-      Knot& kept = recent[(run.triangle * 2654435761U + i * 67U + j) % recent.size()];
+      const std::tuple key = {index, i, j};
+      Knot& kept = recent[(index * 2654435761U + i * 67U + j) % recent.size()];
       if (kept.key == key) return kept.value;
       const auto blend = [&](StoredTriple ShadedMesh::Vertex::*part) {
         const auto of = [&](int corner) {
@@ -250,9 +221,8 @@ void MeshMap::fill_curvature(double radius, const PictureBlock& block, const Loc
       return kept.value;
     };
     for (int x = run.begin; x < run.end; ++x) {
-      const std::size_t pixel = static_cast<std::size_t>(run.row) * block.width + x;
-      const double s = std::clamp<double>(located.weights[1][pixel], 0, 1 - 1e-9) * steps;
-      const double t = std::clamp<double>(located.weights[2][pixel], 0, 1 - 1e-9) * steps;
+      const double s = std::clamp<double>(located.weights[1][x], 0, 1 - 1e-9) * steps;
+      const double t = std::clamp<double>(located.weights[2][x], 0, 1 - 1e-9) * steps;
       const auto i = static_cast<int>(s);
       const auto j = static_cast<int>(t);
       const double past = s - i + t - j - 1;  // Above 0 in the far half of the lattice's cell.

@@ -29,13 +29,13 @@ class MeshMap final : public SurfaceMap {
 
   void measure_footprints(int width, int height);
   void locate(const PictureBlock& block, LocatedBlock& located) const override;
-  void fill(const SurfaceField& field, const PictureBlock& block, const LocatedBlock& located,
+  void fill(const SurfaceField& field, const PictureBlock& block, LocatedBlock& located,
             MutableView out) const override;
-  void fill_curvature(double radius, const PictureBlock& block, const LocatedBlock& located,
-                      MutableView out) const;
-  /// The field at the corners of a run's triangle.
+  /// Into `located.values`.
+  void fill_curvature(double radius, LocatedBlock& located) const;
+  /// The field at the corners of an owner's triangle.
   [[nodiscard]] StoredTriple at_corners(const SurfaceField& field,
-                                        const LocatedBlock::Run& run) const;
+                                        const LocatedBlock::Owner& owner) const;
 
   std::shared_ptr<const ShadedMesh> mesh_;
   UvLayout layout_;

@@ -10,7 +10,7 @@ namespace {
 
 using Corner = LoadedMesh::Corner;
 
-/// Faces that meet at more than 60 degrees share no normal, unless the file gives them one.
+/// Where the file gives no normals, an edge whose faces meet at more than 60 degrees is a crease.
 constexpr double kCreaseCosine = 0.499;
 /// Past this many faces round a point, as at a pole, it has no creases.
 constexpr std::size_t kMostCreasedFaces = 256;
@@ -38,10 +38,14 @@ class Shading {
     std::vector<bool> mirrored;
     mirrored.reserve(loaded_.triangles.size());
     for (const auto& triangle : loaded_.triangles) mirrored.push_back(is_mirrored(triangle));
-    const std::vector<std::uint32_t> firsts = weld(normals_.size(), [&](std::size_t c) {
-      const auto [x, y, z] = std::bit_cast<std::array<std::uint32_t, 3>>(normals_[c]);
-      return std::array{point_of(c), uv_points_[corner(c).uv], x, y, z, mirrored[c / 3] ? 1U : 0U};
-    });
+    const std::vector<std::uint32_t> firsts =
+        weld_at_points(normals_.size(), positions_.size(), [&](std::size_t c) {
+          const auto [x, y, z] = std::bit_cast<std::array<std::uint32_t, 3>>(normals_[c]);
+          return std::array{point_of(c), uv_points_[corner(c).uv], x, y,
+                            z,           mirrored[c / 3] ? 1U : 0U};
+        });
+    mesh.points = positions_.size();
+    mesh.uv_points = uv_points_.size();
     mesh.triangles.resize(loaded_.triangles.size());
     for (std::size_t c = 0; c < firsts.size(); ++c) {
       std::uint32_t& vertex = mesh.triangles[c / 3][c % 3];
@@ -102,24 +106,36 @@ class Shading {
     for (std::size_t point = 0; point < positions_.size(); ++point) smooth_fan(fans[point]);
   }
 
-  /// Each corner gets the mean of the faces round it, weighted by their angles there.
+  /// Each corner gets the mean, weighted by their angles, of the faces round its point that can be
+  /// reached from its own without crossing a crease.
   void smooth_fan(std::span<const std::uint32_t> fan) {
-    faces_.clear();
-    Triple of_all;
-    for (const std::uint32_t c : fan) {
-      faces_.emplace_back(widened(normals_[c]), angle_at(c));
-      of_all = of_all + faces_.back().first * faces_.back().second;
-    }
-    for (const std::uint32_t c : fan) {
-      Triple sum = of_all;
-      if (fan.size() <= kMostCreasedFaces) {
-        sum = {};
-        for (const auto& [normal, angle] : faces_) {
-          if (dot(normal, widened(normals_[c])) > kCreaseCosine) sum = sum + normal * angle;
-        }
+    const bool has_creases = fan.size() <= kMostCreasedFaces;
+    groups_.assign(fan.size(), 0);
+    for (std::size_t i = 0; has_creases && i < fan.size(); ++i) {
+      groups_[i] = i;
+      for (std::size_t j = 0; j < i; ++j) {
+        if (!meet_smoothly(fan[i], fan[j])) continue;
+        const std::size_t from = groups_[i];
+        const std::size_t to = groups_[j];
+        std::ranges::replace(std::span(groups_).first(i + 1), from, to);
       }
-      if (sum != Triple{}) normals_[c] = narrowed(unit(sum));
     }
+    sums_.assign(fan.size(), {});
+    for (std::size_t i = 0; i < fan.size(); ++i) {
+      sums_[groups_[i]] = sums_[groups_[i]] + widened(normals_[fan[i]]) * angle_at(fan[i]);
+    }
+    for (std::size_t i = 0; i < fan.size(); ++i) {
+      if (sums_[groups_[i]] != Triple{}) normals_[fan[i]] = narrowed(unit(sums_[groups_[i]]));
+    }
+  }
+
+  /// Of two corners at one point, whose normals are still those of their faces.
+  [[nodiscard]] bool meet_smoothly(std::size_t a, std::size_t b) const {
+    const auto along = [&](std::size_t c, std::size_t step) {
+      return point_of(c / 3 * 3 + (c + step) % 3);
+    };
+    return (along(a, 1) == along(b, 2) || along(a, 2) == along(b, 1)) &&
+           dot(widened(normals_[a]), widened(normals_[b])) > kCreaseCosine;
   }
 
   const LoadedMesh& loaded_;
@@ -127,7 +143,9 @@ class Shading {
   std::vector<std::uint32_t> points_;
   std::vector<std::uint32_t> uv_points_;
   std::vector<StoredTriple> normals_;  ///< For each corner.
-  std::vector<std::pair<Triple, double>> faces_;
+  // For each corner of one fan.
+  std::vector<std::size_t> groups_;
+  std::vector<Triple> sums_;
 };
 
 /// Each triangle adds the direction in which u grows, laid flat against the vertex's normal and

@@ -31,7 +31,9 @@ struct ShadedMesh {
 
   std::vector<Vertex> vertices;
   std::vector<Triangle> triangles;  ///< In the order of the file.
-  Triple centre;                    ///< Of the box round it.
+  std::size_t points = 0;           ///< Above every vertex's `point`.
+  std::size_t uv_points = 0;
+  Triple centre;  ///< Of the box round it.
   double diagonal = 0;
   Digest digest;
   std::vector<std::string> notes;  ///< As in LoadedMesh.

@@ -42,7 +42,7 @@ class SphereMap : public SurfaceMap {
   static double girth(Triple d) { return std::sqrt(d.x * d.x + d.z * d.z); }
   static Triple east(Triple d) { return girth(d) > 0 ? unit(Triple{d.z, 0, -d.x}) : Triple{1}; }
 
-  void fill(const SurfaceField& field, const PictureBlock& block, const LocatedBlock& located,
+  void fill(const SurfaceField& field, const PictureBlock& block, LocatedBlock& located,
             MutableView out) const override {
     const auto set = [&](auto formula) { of_direction(block, located, out, formula); };
     const int axis = field.axis;
@@ -91,7 +91,7 @@ class EquirectMap final : public SphereMap {
     });
   }
 
-  void fill(const SurfaceField& field, const PictureBlock& block, const LocatedBlock& located,
+  void fill(const SurfaceField& field, const PictureBlock& block, LocatedBlock& located,
             MutableView out) const override {
     const auto set = [&](auto formula) { of_direction(block, located, out, formula); };
     switch (field.kind) {
@@ -133,7 +133,7 @@ class CubeMap final : public SphereMap {
     });
   }
 
-  void fill(const SurfaceField& field, const PictureBlock& block, const LocatedBlock& located,
+  void fill(const SurfaceField& field, const PictureBlock& block, LocatedBlock& located,
             MutableView out) const override {
     const auto set = [&](auto formula) { of_direction(block, located, out, formula); };
     const CubeFace& face = kCubeFaces[block.face];

@@ -44,20 +44,27 @@ struct PictureBlock {
 
 /// Where the pixels of one block lie. A thread keeps this from one field to the next.
 struct LocatedBlock {
-  /// Pixels of one row that lie on one triangle, or beside it.
-  struct Run {
-    int row = 0;
-    int begin = 0;
-    int end = 0;
+  /// What some of its pixels lie on, or beside.
+  struct Owner {
     std::int32_t triangle = -1;  ///< -1 for none.
     bool is_padding = false;
+  };
+  /// Pixels that are next to each other in a row, and have one owner. They count row by row.
+  struct Run {
+    int begin = 0;
+    int end = 0;
+    int owner = 0;
   };
 
   Digest key;  ///< Of the surface and the block.
   /// Row by row: a direction from a sphere's centre, or the shares of a triangle's corners.
   std::array<std::vector<float>, 3> weights;
+  std::vector<Owner> owners;
   std::vector<Run> runs;
-  std::vector<std::int32_t> owners;  ///< For each pixel, while the runs are found.
+  // Room to work in, for each pixel.
+  std::vector<std::int32_t> pieces;
+  std::vector<int> run_starts;
+  std::vector<float> values;
 };
 
 class SurfaceMap {
@@ -92,8 +99,8 @@ class SurfaceMap {
 
  private:
   virtual void locate(const PictureBlock& block, LocatedBlock& located) const = 0;
-  virtual void fill(const SurfaceField& field, const PictureBlock& block,
-                    const LocatedBlock& located, MutableView out) const = 0;
+  virtual void fill(const SurfaceField& field, const PictureBlock& block, LocatedBlock& located,
+                    MutableView out) const = 0;
 };
 
 }  // namespace texkiln

@@ -51,6 +51,38 @@ class Ruler {
   double per_unit_;
 };
 
+/// Where an edge that runs down the picture meets each row.
+class Crossing {
+ public:
+  Crossing(UvLayout::Point from, UvLayout::Point to)
+      : from_(from),
+        across_(std::int64_t{to[0]} - from[0]),
+        down_(std::int64_t{to[1]} - from[1]),
+        per_down_(1 / static_cast<double>(std::max<std::int64_t>(down_, 1))) {}
+
+  /// The first that is on the edge or to its right.
+  [[nodiscard]] int column(const Ruler& columns, std::int64_t y) const {
+    const std::int64_t scaled = across_ * (y - from_[1]) + down_ * from_[0];
+    return columns.first(static_cast<double>(scaled) * per_down_,
+                         [&](std::int64_t x) { return down_ * x >= scaled; });
+  }
+
+ private:
+  UvLayout::Point from_;
+  std::int64_t across_;
+  std::int64_t down_;
+  double per_down_;
+};
+
+/// Gives a piece those of the first `count` pixels of one step that have no owner.
+void claim(std::int32_t* owners, int count, std::int32_t piece) {
+#pragma GCC unroll 1  // Which leaves the loop to be vectorised.
+  for (int i = 0; i < kRunStep; ++i) {
+    const std::int32_t is_taken = (owners[i] & (i - count)) >> 31;  // All ones, or 0.
+    owners[i] ^= is_taken & ~piece;
+  }
+}
+
 }  // namespace
 
 UvLayout::UvLayout(const ShadedMesh& mesh, int width, int height)
@@ -128,12 +160,12 @@ UvLayout::Samples UvLayout::samples_of(const PictureBlock& block) const {
 }
 
 std::int64_t UvLayout::rasterise(const Samples& samples, std::vector<std::int32_t>& owners) const {
-  owners.assign(samples.x.size() * samples.y.size(), -1);
+  owners.assign(samples.x.size() * samples.y.size() + kRunStep, -1);
   const Ruler columns(samples.x);
   const Ruler rows(samples.y);
   const int left = columns.first_from(0);
   const int right = columns.first_from(size[0]);
-  std::int64_t overlaps = 0;
+  std::int64_t painted = 0;
   for (const std::uint32_t index : index_.near(
            {{samples.x.front(), samples.y.front()}, {samples.x.back(), samples.y.back()}})) {
     const PictureBox box = box_round(pieces[index]);
@@ -143,25 +175,24 @@ std::int64_t UvLayout::rasterise(const Samples& samples, std::vector<std::int32_
     const auto [top, middle, bottom] = corners;
     const bool bends_right = area_of(top, bottom, middle[0], middle[1]) < 0;
 
+    const Crossing straight(top, bottom);
+    const std::array bent = {Crossing(top, middle), Crossing(middle, bottom)};
+
     const int last_row = rows.first_from(std::min(box.high[1], size[1]));
     for (int row = rows.first_from(std::max<std::int64_t>(box.low[1], 0)); row < last_row; ++row) {
       const std::int64_t y = samples.y[row];
-      // The first column that is on or to the right of an edge that runs down.
-      const auto crossing = [&](Point from, Point to) {
-        const double place = static_cast<double>(area_of(from, to, 0, y)) / (to[1] - from[1]);
-        return columns.first(place, [&](std::int64_t x) { return area_of(from, to, x, y) <= 0; });
-      };
-      const int straight = crossing(top, bottom);
-      const int bent = y < middle[1] ? crossing(top, middle) : crossing(middle, bottom);
-      std::int32_t* line = &owners[row * samples.x.size()];
-      const int end = std::min(right, bends_right ? bent : straight);
-      for (int x = std::max(left, bends_right ? straight : bent); x < end; ++x) {
-        overlaps += line[x] >= 0 ? 1 : 0;
-        line[x] = line[x] >= 0 ? line[x] : static_cast<std::int32_t>(index);
+      const int one = straight.column(columns, y);
+      const int other = bent[y < middle[1] ? 0 : 1].column(columns, y);
+      const int begin = std::max(left, bends_right ? one : other);
+      const int end = std::min(right, bends_right ? other : one);
+      painted += std::max(end - begin, 0);
+      for (int x = begin; x < end; x += kRunStep) {
+        claim(&owners[row * samples.x.size() + x], end - x, static_cast<std::int32_t>(index));
       }
     }
   }
-  return overlaps;
+  owners.resize(owners.size() - kRunStep);
+  return painted;
 }
 
 }  // namespace texkiln

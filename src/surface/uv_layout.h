@@ -10,6 +10,10 @@
 
 namespace texkiln {
 
+/// A triangle is a few pixels wide, too few for a loop over them to be vectorised or predicted. So
+/// such loops take this many at a time, and their arrays have that much room at the end.
+inline constexpr int kRunStep = 8;
+
 class UvLayout {
  public:
   using Point = std::array<std::int32_t, 2>;
@@ -30,8 +34,8 @@ class UvLayout {
   UvLayout(const ShadedMesh& mesh, int width, int height);
 
   [[nodiscard]] Samples samples_of(const PictureBlock& block) const;
-  /// Sets each pixel's piece, or -1. The first in `pieces` wins. Returns how many times a pixel was
-  /// found to be on a further piece.
+  /// Sets each pixel's piece, or -1. The first in `pieces` wins. Returns the number of pixels on
+  /// each piece, summed, in which those that are on several count several times.
   std::int64_t rasterise(const Samples& samples, std::vector<std::int32_t>& owners) const;
 
   /// Twice the area of a, b, c; positive if they run clockwise in the picture.

@@ -1,6 +1,7 @@
 // Finding equal items, and listing what belongs to each.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <numeric>
@@ -54,5 +55,26 @@ class Lists {
   std::vector<std::uint32_t> starts_;
   std::vector<std::uint32_t> items_;
 };
+
+/// As `weld`, for keys whose first word is the index of one of `points`. The faces round a point
+/// are mostly near each other in a file, so this seldom misses the cache, as a hash table does.
+template <class KeyOf>
+std::vector<std::uint32_t> weld_at_points(std::size_t count, std::size_t points, KeyOf key_of) {
+  std::vector<std::uint32_t> firsts(count);
+  const Lists round(points, [&](auto add) {
+    for (std::uint32_t i = 0; i < count; ++i) add(key_of(i)[0], i);
+  });
+  std::vector<std::pair<decltype(key_of(0)), std::uint32_t>> items;
+  for (std::size_t point = 0; point < points; ++point) {
+    items.clear();
+    for (const std::uint32_t i : round[point]) items.emplace_back(key_of(i), i);
+    if (!std::ranges::is_sorted(items)) std::ranges::sort(items);
+    for (std::size_t i = 0, first = 0; i < items.size(); ++i) {
+      if (items[first].first < items[i].first) first = i;
+      firsts[items[i].second] = items[first].second;
+    }
+  }
+  return firsts;
+}
 
 }  // namespace texkiln
