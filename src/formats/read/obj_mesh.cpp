@@ -2,6 +2,9 @@
 // lacks, as 0 without a word.
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <charconv>
+
 #include "base/number.h"
 #include "base/wording.h"
 #include "formats/read/mesh_builder.h"
@@ -38,15 +41,32 @@ class ObjReader {
       if (text.find('\0', kept) != std::string::npos) {
         throw file.error("it is not a text file in UTF-8, or it is damaged");
       }
-      if (left == 0) text += '\n';
       text.erase(0, read_lines(text));
     }
-    if (!trim(text).empty()) throw file.truncated();
-    return std::move(builder_).finish();
+    is_unended_ = !trim(text).empty();
+    if (is_unended_ && read_lines(text += '\n') < text.size()) throw file.truncated();
+    LoadedMesh mesh = std::move(builder_).finish();
+    check_for_lost_faces(mesh);
+    return mesh;
   }
 
  private:
   using Corner = MeshBuilder::Corner;
+
+  /// Nothing says how long the file should be. But faces come last, so a cut among them leaves UVs
+  /// that no face has, which exporters do not write.
+  void check_for_lost_faces(LoadedMesh& mesh) const {
+    const std::int64_t unused = std::ranges::count(uvs_used_, false);
+    if (unused < 32 || 20 * unused < std::ssize(uvs_used_)) return;
+    const std::string finding =
+        fmt::format("no face has {} of its {} UVs", unused, uvs_used_.size());
+    if (is_unended_) {
+      throw builder_.error(fmt::format(
+          "it is truncated, since it stops within a line and {}; if it is whole, end that line",
+          finding));
+    }
+    mesh.notes.push_back(finding + ", so it may be truncated; export it again");
+  }
 
   /// Returns how many bytes were in whole statements. A backslash joins a face's line to the next.
   std::size_t read_lines(std::string& text) {
@@ -72,6 +92,7 @@ class ObjReader {
     } else if (keyword == "vt") {
       const double u = number(rest);
       builder_.add_uv(u, 1 - number(rest));
+      uvs_used_.push_back(false);
     } else if (keyword == "f") {
       read_face(rest.substr(0, rest.find('#')));
     } else if (keyword == "s") {
@@ -104,16 +125,21 @@ class ObjReader {
     return *value;
   }
 
-  /// The file counts from 1, or backwards from -1.
-  [[nodiscard]] std::int32_t index(std::string_view word, std::size_t size,
-                                   std::string_view of) const {
+  /// Takes an index and the slash after it off `word`. The file counts from 1, or back from -1.
+  std::int32_t next_index(std::string_view& word, std::size_t size, std::string_view of) const {
     const auto count = static_cast<std::int64_t>(size);
-    const std::optional<std::int64_t> given = parse_integer(word);
-    if (!given || *given == 0 || *given > count || *given < -count) {
-      throw builder_.error(fmt::format("the index `{:.40}` is out of range, after {}",
-                                       printable(word), counted(count, of)));
+    const char* const last = word.data() + word.size();
+    std::int64_t given = 0;
+    const char* const end =
+        std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), last, given).ptr;
+    if (given == 0 || given > count || given < -count || (end != last && *end != '/')) {
+      throw builder_.error(fmt::format("the index `{:.40}` is out of range, after {}{}",
+                                       printable(word.substr(0, word.find('/'))),
+                                       counted(count, of),
+                                       is_unended_ ? "; the file may be truncated" : ""));
     }
-    return static_cast<std::int32_t>(*given > 0 ? *given - 1 : count + *given);
+    word.remove_prefix(end - word.data() + (end != last ? 1 : 0));
+    return static_cast<std::int32_t>(given > 0 ? given - 1 : count + given);
   }
 
   void read_face(std::string_view rest) {
@@ -122,18 +148,16 @@ class ObjReader {
     std::size_t with_uv = 0;
     std::size_t with_normal = 0;
     for (std::string_view word = next_word(rest); !word.empty(); word = next_word(rest)) {
-      const auto next_field = [&] {
-        const std::string_view field = word.substr(0, word.find('/'));
-        word.remove_prefix(std::min(word.size(), field.size() + 1));
-        return field;
-      };
-      Corner corner{index(next_field(), mesh.positions.size(), "position"), 0, no_normal_};
-      if (const std::string_view uv = next_field(); !uv.empty()) {
-        corner.uv = index(uv, mesh.uvs.size(), "UV");
+      Corner corner{next_index(word, mesh.positions.size(), "position"), 0, no_normal_};
+      if (word.starts_with('/')) {
+        word.remove_prefix(1);
+      } else if (!word.empty()) {
+        corner.uv = next_index(word, mesh.uvs.size(), "UV");
+        uvs_used_[corner.uv] = true;
         ++with_uv;
       }
       if (!word.empty()) {
-        corner.normal = index(word, mesh.normals.size(), "normal");
+        corner.normal = next_index(word, mesh.normals.size(), "normal");
         ++with_normal;
       }
       corners_.push_back(corner);
@@ -154,6 +178,8 @@ class ObjReader {
   std::optional<bool> is_wanted_;
   std::int32_t no_normal_ = Corner::kSmooth;
   std::vector<Corner> corners_;
+  std::vector<bool> uvs_used_;
+  bool is_unended_ = false;  ///< The last line is being read, or has been, and has no line end.
 };
 
 }  // namespace
