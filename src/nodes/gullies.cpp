@@ -57,10 +57,13 @@ Channels lower_gullies(const Site& site) {
 }  // namespace
 
 std::vector<Node> gully_nodes() {
-  return {{"gullies",
+  return {
+      {.name = "gullies",
+       .help =
            "Cuts branching gullies down the slopes of a height, and keeps its form. It needs no "
            "simulation, so it works on an endless world.",
-           "gullies(0.3 * perlin(freq=2), size=0.1) * 4",
+       .example = "gullies(0.3 * perlin(freq=2), size=0.1) * 4",
+       .parameters =
            {parameter("h", Takes::number, "A height, in world units."),
             parameter("size", Takes::real, "About how far apart the largest are, in world units.")
                 .positive()
@@ -70,7 +73,8 @@ std::vector<Node> gully_nodes() {
                 .within(1, GullyNoise::kMaxOctaves)
                 .defaults_to(5),
             seed_parameter()},
-           lower_gullies}};
+       .lower = lower_gullies,
+       .on_surfaces = OnSurfaces::refused}};
 }
 
 }  // namespace texkiln

@@ -1,6 +1,7 @@
 #include "nodes/on_surface.h"
 
 #include "ir/arithmetic.h"
+#include "nodes/channelwise.h"
 #include "nodes/registry.h"
 
 namespace texkiln {
@@ -68,6 +69,25 @@ Context step_along_surface(const Site& site, int direction, int sign) {
   }
   moved.surface = site.lowering.keep(frame);
   return moved;
+}
+
+// A MikkTSpace shader sums x·T + y·(N × T) + z·N, with T and N just as they are interpolated:
+// between the vertices they are neither of length 1 nor at a right angle. This solves that for x, y
+// and z.
+Channels stored_normal(const Site& site, const Channels& direction) {
+  if (site.context.surface == nullptr || !site.canvas().surface->has_gaps)
+    return unit_length(direction);
+  const SurfaceMap& mesh = *site.canvas().surface;
+  const ValueTriple tangent = read_vector(site.program(), mesh, SurfaceField::Kind::tangent);
+  const ValueTriple facing = surface_facing(site.program(), mesh);
+  const Value normal_length =
+      dot(read_vector(site.program(), mesh, SurfaceField::Kind::normal), facing);
+  const Value lean = dot(tangent, facing);
+  const Value level = max(dot(tangent, surface_tangents(site.program(), mesh)[0]), 1e-3);
+  const Value across = direction[0] * normal_length;
+  const Value up = direction[2] * level;
+  // z stays above 0, since BC5 does not keep its sign.
+  return unit_length({across, direction[1], max(up - direction[0] * lean, 1e-6)});
 }
 
 Context in_picture(const Site& site) {

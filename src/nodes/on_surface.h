@@ -15,6 +15,10 @@ Value surface_field(const Site& site, SurfaceField::Kind kind);
 /// `sign`.
 Context step_along_surface(const Site& site, int direction, int sign);
 
+/// Takes a direction along the tangent, the bitangent and the normal, and gives the unit vector
+/// that a normal map must hold for a shader to find that direction.
+Channels stored_normal(const Site& site, const Channels& direction);
+
 /// The flat context of the pixel's place in the picture. Refuses the call under a transform.
 Context in_picture(const Site& site);
 

@@ -12,6 +12,9 @@ constexpr std::size_t kMaxColumns = 64;
 Type check_points(const Arguments& arguments) {
   if (arguments.canvas().depth > 1)
     throw error_at(arguments.call().span, "points lie on a flat canvas, not a volume");
+  if (arguments.canvas().surface)
+    throw error_at(arguments.call().span,
+                   "`points` works on a flat canvas, not on a sphere or a mesh");
   if (!arguments.has("NAME")) return kNumber;
   const Expr& columns = arguments.expr("NAME");
   if (columns.items.size() > kMaxColumns)

@@ -56,7 +56,8 @@ Channels normal_of(const std::array<Value, 2>& gradient) {
 }
 
 Channels lower_normal(const Site& site) {
-  return normal_of(gradient_of(site, site.value("strength")));
+  const Channels normal = normal_of(gradient_of(site, site.value("strength")));
+  return site.context.surface != nullptr ? stored_normal(site, normal) : normal;
 }
 
 Channels lower_slope(const Site& site) {

@@ -158,7 +158,7 @@ Channels lower_triplanar(const Site& site) {
       if (blended[c] != seen[c]) blended[c] = mix(blended[c], seen[c], share);
     }
   }
-  return is_normal ? unit_length(blended) : blended;
+  return is_normal ? stored_normal(site, blended) : blended;
 }
 
 Node triplanar_node() {

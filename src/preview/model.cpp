@@ -129,8 +129,8 @@ Image draw_side(const SurfaceMaps& maps, const ShadedMesh& mesh, const Orbit& ca
     const auto blend = [&](auto part) {
       return shares.x * part(vertex(0)) + shares.y * part(vertex(1)) + shares.z * part(vertex(2));
     };
-    const Vec3 normal = unit(blend([](const auto* v) { return vec_of(v->normal); }));
-    const Vec3 tangent = unit(blend([](const auto* v) { return vec_of(v->tangent); }));
+    const Vec3 normal = blend([](const auto* v) { return vec_of(v->normal); });
+    const Vec3 tangent = blend([](const auto* v) { return vec_of(v->tangent); });
     const Vec3 uv = blend([](const auto* v) { return Vec3{v->uv[0], v->uv[1]}; });
     // The back of an open mesh is lit like its front.
     const auto corner = [&](int i) { return vec_of(vertex(i)->position); };
@@ -143,8 +143,8 @@ Image draw_side(const SurfaceMaps& maps, const ShadedMesh& mesh, const Orbit& ca
         front * camera.to_camera(normal),
         front * camera.to_camera(tangent),
         front * vertex(0)->handedness * camera.to_camera(cross(normal, tangent))};
-    const float key =
-        lit.exposure_of(blend([](const auto* v) { return vec_of(v->position); }), front * normal);
+    const float key = lit.exposure_of(blend([](const auto* v) { return vec_of(v->position); }),
+                                      front * unit(normal));
     return shade(maps.material_at(point), {0, 0, 1}, key, 0.8F) + maps.glow_at(point);
   };
   return paint(side, side, threads, [&](int x, int y) {
