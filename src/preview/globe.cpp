@@ -87,7 +87,9 @@ class Globe {
 }  // namespace
 
 Image draw_globe(const Subject& subject, bool is_cube, int threads) {
-  const Globe globe(subject, is_cube, {0, 18});
+  // The middle of an equirect map is in sight, from outside a ball or from within a sky.
+  const Globe globe(subject, is_cube,
+                    SurfaceMaps(subject).only_glows() ? Orbit(180, 0) : Orbit(0, 18));
   const int side = std::min(subject.height(), 1024);
   const float pitch = 2.16F / static_cast<float>(side);
   const float middle = static_cast<float>(side - 1) / 2;

@@ -30,6 +30,10 @@ const std::map<std::string, Setting> kCanvases = {
     // For presets, which keep their own settings. With one seed, the two share their erosion.
     {"small", {{{"size", "49"}}}},
     {"detail", {{}, Rect{61, 83, 53, 29}}},
+    // Surfaces. The model is made_up_mesh.
+    {"equirect", {{{"projection", "equirect"}, {"size", "54x27"}, {"origin", "0.1,0.2,0.3"}}}},
+    {"cube", {{{"projection", "cube"}, {"size", "17"}}, {}, 2}},
+    {"model", {{{"mesh", "model"}, {"size", "67x45"}, {"padding", "3"}}}},
     // For what is made from the pixels, in place of the pixels.
     {"blocks", {{{"size", "1024"}}, Rect{301, 402, 131, 70}, 1, &ImageHashes::add_blocks}},
     {"mesh", {{{"size", "97x65"}}, {}, 1, &ImageHashes::add_triangles}},
@@ -44,6 +48,36 @@ LoadedImage made_up_image(const ImageRequest& request) {
     for (float& value : plane.values) value = static_cast<float>(unit_interval(mix_bits(count++)));
   }
   return {channels, true};
+}
+
+/// Three crumpled sheets: one with normals of its own, one that is mirrored and has none, and one
+/// with flat faces that overlaps the second and passes the picture's edge.
+LoadedMesh made_up_mesh(const MeshRequest& /*request*/,
+                        std::set<std::filesystem::path>& /*opened*/) {
+  using Corner = LoadedMesh::Corner;
+  std::uint64_t count = 0;
+  const auto jitter = [&] { return unit_interval(mix_bits(count++)) - 0.5; };
+  LoadedMesh mesh;
+  for (int vertex = 0; vertex < 3 * 25; ++vertex) {
+    const int sheet = vertex / 25;
+    const int row = vertex / 5 % 5;
+    const int column = vertex % 5;
+    const std::array at = {0.2 * column, 0.2 * row, 0.2 * jitter()};
+    mesh.positions.push_back({at[sheet], at[(sheet + 1) % 3], at[(sheet + 2) % 3]});
+    mesh.normals.push_back(narrowed(unit(Triple{jitter(), jitter(), 1})));
+    const double u =
+        std::array{0.1 + 0.08 * column, 0.9 - 0.09 * column, 0.8 + 0.06 * column}[sheet];
+    mesh.uvs.push_back({static_cast<float>(u + 0.02 * jitter()),
+                        static_cast<float>(0.9 - 0.6 * row / (3 + sheet))});
+    if (row == 0 || column == 0) continue;
+    const auto corner = [&](int back) {
+      return Corner{vertex - back, vertex - back,
+                    std::array{vertex - back, Corner::kSmooth, Corner::kFlat}[sheet]};
+    };
+    mesh.triangles.push_back({corner(6), corner(5), corner(0)});
+    mesh.triangles.push_back({corner(6), corner(0), corner(1)});
+  }
+  return mesh;
 }
 
 void load(Source& source, std::string_view text) {
@@ -67,7 +101,7 @@ void add_points(PointSet points, Digest& digest) {
 
 Hashes Hasher::hash(const Row& row, Simd simd) {
   const Setting& setting = kCanvases.at(row.canvas);
-  Source source(made_up_image);
+  Source source(made_up_image, made_up_mesh);
   load(source, row.text);
   for (const auto& [key, value] : setting.canvas) source.set_canvas(key, value);
   const RunOptions run{.threads = 2, .simd = std::string(name_of(simd))};

@@ -114,6 +114,7 @@ const std::map<std::string, Texts> kValues = {
     {"erode sea_level", {"-0.02"}},
     {"flow sea_level", {"-0.1"}},
     {"lakes sea_level", {"-0.1"}},
+    {"mesh_curvature radius", {"0.3"}},
     {"gullies size", {"0.23"}},
     {"gullies octaves", {"1"}},
     {"road max_grade", {"0.02", "100"}},
@@ -140,6 +141,7 @@ const std::map<std::string, Texts> kValues = {
     {"flow resolution", {"2", "57"}},
     {"lakes resolution", {"2", "57"}},
     {"settle resolution", {"2", "57"}},
+    {"triplanar resolution", {"3", "57"}},
     // The made-up picture is coloured.
     {"image as",
      {R"("color")", R"("mask", channel="r")", R"("height", channel="r")", R"("normal")",
@@ -232,7 +234,10 @@ std::string without(const std::string& arguments, std::string_view name) {
 }
 
 void add_parameter_cases(const Node& node, std::vector<Case>& cases) {
-  const Texts canvases = {"plain", "wrapped", "volume"};
+  // Some parameters of the nodes that are made for surfaces do nothing on a flat canvas.
+  const bool needs_surface = node.name == "triplanar" || node.name == "mesh_curvature";
+  const Texts canvases =
+      needs_surface ? Texts{"plain", "model"} : Texts{"plain", "wrapped", "volume"};
   const auto call = [&](const std::string& arguments) {
     return fmt::format("{}({})", node.name, arguments);
   };
