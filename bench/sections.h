@@ -9,11 +9,13 @@ namespace texkiln::bench {
 
 void bench_images();
 void bench_materials();
+void bench_surfaces();
 void bench_terrain();
 
 inline constexpr auto kSections = std::to_array<std::pair<std::string_view, void (*)()>>({
     {"--images", bench_images},
     {"--materials", bench_materials},
+    {"--surfaces", bench_surfaces},
     {"--terrain", bench_terrain},
 });
 

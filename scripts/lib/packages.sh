@@ -10,7 +10,7 @@ test_packages=(
   optipng pngcheck qemu-user time webp zsh
 )
 bench_packages=(
-  gdal-bin libnoise-dev openimageio-tools
+  blender gdal-bin libnoise-dev openimageio-tools
 )
 bochs_packages=(
   bochs bochs-sdl bochsbios cpio genisoimage isolinux syslinux-common vgabios
