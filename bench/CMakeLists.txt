@@ -1,7 +1,7 @@
 find_path(TEXKILN_LIBNOISE_INCLUDE libnoise/noise.h REQUIRED)
 find_library(TEXKILN_LIBNOISE noise REQUIRED)
 
-add_executable(texkiln_bench bench.cpp blocks.cpp commands.cpp images.cpp materials.cpp peers.cpp
+add_executable(texkiln_bench bench.cpp blocks.cpp commands.cpp images.cpp materials.cpp older.cpp peers.cpp
                surfaces.cpp terrain.cpp)
 texkiln_configure_target(texkiln_bench)
 target_include_directories(texkiln_bench SYSTEM PRIVATE ${TEXKILN_LIBNOISE_INCLUDE})

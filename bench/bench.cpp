@@ -1,5 +1,5 @@
 // Measures texkiln beside its peers in one run, and prints the ratios. docs/performance.md gives
-// the method. Usage: texkiln_bench SCRATCH_FOLDER [PEER_COMMAND | --SECTION]
+// the method. Usage: texkiln_bench SCRATCH_FOLDER ARGUMENTS, as scripts/bench takes them
 #include <fmt/format.h>
 #include <spawn.h>
 #include <sys/resource.h>
@@ -188,27 +188,33 @@ double bench_noise(const std::string& peer_command, std::span<float> pixels) {
   // The two take turns, so that a busy spell on the machine cannot fall on one of them alone.
   std::map<std::string, double, std::less<>> peer;
   std::map<std::string_view, double> own;
+  std::map<std::string_view, double> own_avx2;
+  const bool also_avx2 = best == Simd::avx512;
   for (int round = 0; round < 3; ++round) {
     for (const auto& [name, rate] : peer_rates(peer_command))
       peer[name] = std::max(peer[name], rate);
-    for (const Work& work : kWorks)
+    for (const Work& work : kWorks) {
       own[work.name] = std::max(own[work.name], texkiln_rate(work, best, pixels));
+      if (also_avx2)
+        own_avx2[work.name] = std::max(own_avx2[work.name], texkiln_rate(work, Simd::avx2, pixels));
+    }
   }
-  const bool also_avx2 = best == Simd::avx512;
   fmt::print("Noise at {0}x{0}, one thread, {1}: megapixels a second (texkiln's lead)\n", kSize,
              name_of(best));
-  constexpr const char* kRow = "  {:<10}{:>9}{:>18}{:>18}{:>18}{:>15}\n";
+  constexpr const char* kRow = "  {:<10}{:>9}{:>18}{:>18}{:>18}{:>15}{:>18}\n";
   fmt::print(kRow, "", "texkiln", "peer command", "stb_perlin", "libnoise",
-             also_avx2 ? "texkiln AVX2" : "");
+             also_avx2 ? "texkiln AVX2" : "", also_avx2 ? "peer AVX2" : "");
   double fastest_peer = 0;
   for (const Work& work : kWorks) {
     const double ours = own[work.name];
     const std::array theirs = {peer.contains(work.name) ? peer.find(work.name)->second : 0,
                                point_rate(stb_noise(work.name), pixels),
                                point_rate(libnoise_noise(work.name), pixels)};
-    fmt::print(kRow, work.name, fmt::format("{:.0f}", ours), beside(ours, theirs[0]),
-               beside(ours, theirs[1]), beside(ours, theirs[2]),
-               also_avx2 ? fmt::format("{:.0f}", texkiln_rate(work, Simd::avx2, pixels)) : "");
+    fmt::print(
+        kRow, work.name, fmt::format("{:.0f}", ours), beside(ours, theirs[0]),
+        beside(ours, theirs[1]), beside(ours, theirs[2]),
+        also_avx2 ? fmt::format("{:.0f}", own_avx2[work.name]) : "",
+        also_avx2 ? beside(own_avx2[work.name], peer[fmt::format("{}/avx2", work.name)]) : "");
     if (work.name == "perlin") fastest_peer = *std::max_element(theirs.begin(), theirs.end());
   }
   return kMegapixels / fastest_peer;
@@ -222,6 +228,7 @@ std::string heightmap(int size, int threads, std::string_view more = "") {
 /// Each ratio is the median over rounds in which its two sides ran one after the other. Comparing
 /// best times would favour the side that is shorter, or needs fewer cores to be left alone.
 void bench_scaling() {
+  fmt::print("Threads and sizes\n");
   std::vector<double> two_times, two_threads, two_programs;
   for (int round = 0; round < 61; ++round) {
     const double two = bake_time(1, heightmap(kSize, 2), "a.png");
@@ -246,6 +253,26 @@ void bench_scaling() {
             fmt::format("{:.2f} of the time a pixel at 4096", median(per_pixel)));
 }
 
+void bench_erosion() {
+  const auto erosion = [](int cells, int threads) {
+    return fmt::format("-e erode(fbm(perlin(),octaves=8),resolution={}) --format r32 --threads {}",
+                       cells, threads);
+  };
+  std::vector<double> one_times, two_threads, two_programs;
+  for (int round = 0; round < 7; ++round) {
+    const double one = one_times.emplace_back(bake_time(1, erosion(1024, 1), "a.r32"));
+    two_threads.push_back(one / bake_time(1, erosion(1024, 2), "a.r32"));
+    two_programs.push_back(2 * one / run_programs(erosion(1024, 1), {"a.r32", "b.r32"}).seconds);
+  }
+  print_row("erosion of 1024x1024 cells, one thread", median(one_times),
+            fmt::format("two threads give {:.2f}x, where two programs give {:.2f}x",
+                        median(two_threads), median(two_programs)));
+  const Cost large = run_programs(erosion(4096, 1), {"a.r32"});
+  print_row("of 4096x4096", large.seconds,
+            fmt::format("{:.1f}x the time, in {:.0f} MiB", large.seconds / median(one_times),
+                        large.peak_mib));
+}
+
 void bench_commands(double noise_seconds, double libpng_seconds) {
   const auto size_ratio = [](const char* file) {
     return static_cast<double>(std::filesystem::file_size(file)) /
@@ -261,15 +288,11 @@ void bench_commands(double noise_seconds, double libpng_seconds) {
   print_row("heightmap, one thread", one,
             fmt::format("{:.1f}x the fastest peer with libpng; file {:.3f}x",
                         (noise_seconds + libpng_seconds) / one, size_ratio("fast.png")));
-  bench_scaling();
   const double small = bake_time(1, heightmap(kSize, 2, " --compress small"), "small.png");
   print_row("--compress small, two threads", small,
             fmt::format("{}; file {:.3f}x", of_libpng(small), size_ratio("small.png")));
   print_row("64x64", bake_time(21, heightmap(64, 2), "tiny.png"), "");
 
-  const double erosion = bake_time(
-      3, "-e erode(fbm(perlin(),octaves=8),resolution=1024) --format r32 --threads 2", "/dev/null");
-  print_row("erosion at 1024x1024, two threads", erosion, of_libpng(erosion));
   for (const char* preset : {"marble", "wood", "terrain"}) {
     const double seconds = bake_time(3, fmt::format("{} --size 2048 --threads 2", preset), "set/");
     print_row(fmt::format("{} set at 2048, two threads", preset), seconds, of_libpng(seconds));
@@ -290,7 +313,21 @@ int main(int argc, char** argv) try {
     if (choice == flag || !choice.starts_with("--")) section();
     if (choice == flag) return 0;
   }
-  if (choice.starts_with("--")) throw std::runtime_error(fmt::format("no section {}", choice));
+  const std::string operand = argc > 3 ? argv[3] : "";
+  if (choice == "--against" && !operand.empty()) {
+    bench_against(operand);
+    return 0;
+  }
+  if (choice == "--noise") {
+    std::vector<float> pixels(kSize * kSize);
+    bench_noise(operand, pixels);
+    return 0;
+  }
+  if (choice.starts_with("--") && choice != "--threads")
+    throw std::runtime_error("scripts/bench lists the arguments that this takes");
+  bench_scaling();
+  bench_erosion();
+  if (choice == "--threads") return 0;
   const Cost huge = run_programs(heightmap(65536, 2), {"/dev/null"});
   fmt::print("65536x65536 PNG, two threads: {:.1f} s in {:.0f} MiB\n\n", huge.seconds,
              huge.peak_mib);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -11,6 +12,9 @@ void bench_images();
 void bench_materials();
 void bench_surfaces();
 void bench_terrain();
+
+/// Beside another build of the program.
+void bench_against(const std::string& older);
 
 inline constexpr auto kSections = std::to_array<std::pair<std::string_view, void (*)()>>({
     {"--images", bench_images},

@@ -10,7 +10,7 @@ test_packages=(
   optipng pngcheck qemu-user time webp zsh
 )
 bench_packages=(
-  blender gdal-bin libnoise-dev openimageio-tools
+  gdal-bin libnoise-dev openimageio-tools
 )
 bochs_packages=(
   bochs bochs-sdl bochsbios cpio genisoimage isolinux syslinux-common vgabios
@@ -31,7 +31,7 @@ engine_packages=(
   blender godot3 libgl1-mesa-dri python3-numpy xauth xvfb
 )
 lint_packages=(
-  clang-format clang-tidy libomp-dev shellcheck
+  clang-format clang-tidy flake8 libomp-dev shellcheck
 )
 
 # Installs those of the named packages that are missing. Without apt it only lists them.
