@@ -80,8 +80,9 @@ std::string describe_surface(const Canvas& canvas) {
 }
 
 std::string describe_tape(const Tape& tape) {
+  const auto registers = std::ranges::count(tape.registers, false, &Register::passing);
   return fmt::format("{}, {}, halo {}x{} pixels", counted(std::ssize(tape.steps), "step"),
-                     counted(std::ssize(tape.registers), "register"), tape.margin.x, tape.margin.y);
+                     counted(registers, "register"), tape.margin.x, tape.margin.y);
 }
 
 std::string describe_stages(const Pass& pass, const PassPlan& plan) {

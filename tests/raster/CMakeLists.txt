@@ -1,1 +1,1 @@
-texkiln_tests(raster SOURCES mipmap_test.cpp terrain_test.cpp LIBRARIES texkiln_raster)
+texkiln_tests(raster SOURCES drainage_test.cpp mipmap_test.cpp terrain_test.cpp LIBRARIES texkiln_raster)

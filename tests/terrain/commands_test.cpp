@@ -73,7 +73,7 @@ TEST_CASE("hiding `resolution`, which release 1 lacked, is only a note") {
   const Shell shell;
   const std::string bake = "texkiln bake --size 4 -o a.exr --strict -e 'use \"hills\"; ";
   expect(shell, bake + "resolution = 5; u'", 0, {"note:", "--set resolution="});
-  expect(shell, bake + "woods = 1; u'", 2, {"--set woods="});
+  expect(shell, bake + "woods = 1; u'", 1, {"--set woods="});
 }
 
 TEST_CASE("views in perspective are the same on any threads, and show what the camera faces") {
