@@ -38,6 +38,13 @@ HWY_INLINE Floats fade_slope(Interpolation interpolation, Floats t) {
 template <Kind K>
 HWY_INLINE void key_axis(const Lattice& lattice, int axis, Bits cell, Bits (&keys)[2]) {
   const std::uint32_t period = lattice.axes[axis].period;
+  if (const Bits near = wrap_near_cell(cell, period);
+      K != Kind::improved_perlin && period != 0 && HWY_LIKELY(all_below(near, period))) {
+    const Bits next = near + splat_bits(1);
+    keys[0] = hash_axis(lattice, axis, near);
+    keys[1] = hash_axis(lattice, axis, hn::Min(next, next - splat_bits(period)));
+    return;
+  }
   TEXKILN_UNROLL
   for (int side = 0; side < 2; ++side) {
     const Bits moved = cell + splat_bits(side);

@@ -18,11 +18,17 @@ struct Tile {
   std::ptrdiff_t y;
   Floats held[Vectors];
 
+  /// The hint also stops g++ from working out an index for each vector, where a constant will do.
+  template <class Float>
+  [[nodiscard]] HWY_INLINE Float* in(BasicView<Float> view) const {
+    return static_cast<Float*>(HWY_ASSUME_ALIGNED(view.row(y) + x, sizeof(float)));
+  }
+
   template <Math M, int Held>
   HWY_INLINE void apply_with(const FusedStep& step) {
-    const float* a = step.operands[0].row(y) + x;
-    const float* b = step.operands[1].row(y) + x;
-    const float* c = step.operands[2].row(y) + x;
+    const float* a = in(step.operands[0]);
+    const float* b = in(step.operands[1]);
+    const float* c = in(step.operands[2]);
     TEXKILN_UNROLL
     for (int i = 0; i < Vectors; ++i) {
       held[i] = apply<M>(Held == 0 ? held[i] : load(a + i * kLanes),
@@ -64,7 +70,7 @@ struct Tile {
     }
     // clang-format on
     if (!step.is_stored) return;
-    float* out = step.out.row(y) + x;
+    float* out = in(step.out);
     TEXKILN_UNROLL
     for (int i = 0; i < Vectors; ++i) store(held[i], out + i * kLanes);
   }

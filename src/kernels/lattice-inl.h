@@ -20,6 +20,13 @@ struct Place {
   Floats fraction[Dims];  ///< In [0, 1].
 };
 
+/// In cells from those of its column and row, the vector of pixels at column x of row y.
+HWY_INLINE Floats along_axis(const NoiseBlock& block, int axis, int x, int y) {
+  const AxisTerms& terms = block.terms[axis];
+  return load(terms.column_fractions + x) + splat(terms.row_fractions[y]) +
+         load(terms.displacement.row(y) + x) * splat(block.lattice->axes[axis].displacement_scale);
+}
+
 /// The vector of pixels that starts at column x of row y.
 template <int Dims>
 HWY_INLINE Place<Dims> locate(const NoiseBlock& block, int x, int y) {
@@ -27,9 +34,7 @@ HWY_INLINE Place<Dims> locate(const NoiseBlock& block, int x, int y) {
   TEXKILN_UNROLL
   for (int a = 0; a < Dims; ++a) {
     const AxisTerms& terms = block.terms[a];
-    const Floats sum =
-        load(terms.column_fractions + x) + splat(terms.row_fractions[y]) +
-        load(terms.displacement.row(y) + x) * splat(block.lattice->axes[a].displacement_scale);
+    const Floats sum = along_axis(block, a, x, y);
     const Floats whole = hn::Floor(sum);
     place.fraction[a] = sum - whole;
     place.cell[a] = load(terms.column_cells + y * terms.cell_stride + x) +
@@ -77,14 +82,14 @@ class ChangeDetector {
   int has_last_ = 0;
 };
 
-/// Emits a noise over a block, a part of a column at a time:
+/// Emits a noise over a block from column `left`, a part of a column at a time:
 ///   place(x, y, point, keys)  finds a vector of pixels, and the keys of their cells;
 ///   derive(keys, cell)        is called only where those change;
 ///   shade(point, cell)        gives the noise.
 /// As three short loops, they have no branch to mispredict, and many rows are in flight at once.
 template <class Point, class Cell, int Keys, class Placer, class Deriver, class Shader>
-HWY_INLINE void walk_columns(const NoiseBlock& block, const Placer& place, const Deriver& derive,
-                             const Shader& shade) {
+HWY_INLINE void walk_columns(const NoiseBlock& block, int left, const Placer& place,
+                             const Deriver& derive, const Shader& shade) {
   constexpr int kCacheBytes = 32 << 10;
   constexpr int kRows = HWY_MIN(32, kCacheBytes / (sizeof(Point) + sizeof(Cell)));
   Point points[kRows];
@@ -92,7 +97,7 @@ HWY_INLINE void walk_columns(const NoiseBlock& block, const Placer& place, const
   Cell cells[kRows + 1];  // The first is that of the row before.
   int cell_of[kRows];
   ChangeDetector<Keys> detector;
-  for (int x = 0; x < block.block.width; x += kLanes) {
+  for (int x = left; x < block.block.width; x += kLanes) {
     for (int top = 0; top < block.block.height; top += kRows) {
       const int rows = HWY_MIN(kRows, block.block.height - top);
       int count = 0;
@@ -110,13 +115,22 @@ HWY_INLINE void walk_columns(const NoiseBlock& block, const Placer& place, const
   }
 }
 
+HWY_INLINE bool all_below(Bits values, std::uint32_t limit) {
+  return hn::AllTrue(kBits, hn::Min(values, splat_bits(limit - 1)) == values);
+}
+
+/// As wrap_cell for cells within a period of their place, as most are. Others end up past the
+/// period: without a sign, a negative number is a large one.
+HWY_INLINE Bits wrap_near_cell(Bits cell, std::uint32_t period) {
+  const Bits raised = hn::Min(cell, cell + splat_bits(period));
+  return hn::Min(raised, raised - splat_bits(period));
+}
+
 /// A signed cell number modulo a period; 0 leaves it alone.
 HWY_INLINE Bits wrap_cell(Bits cell, std::uint32_t period) {
   if (period == 0) return cell;
-  // Most are within a period of their place. Without a sign, a negative number is a large one.
-  Bits near = hn::Min(cell, cell + splat_bits(period));
-  near = hn::Min(near, near - splat_bits(period));
-  if (HWY_LIKELY(hn::AllTrue(kBits, hn::Min(near, splat_bits(period - 1)) == near))) return near;
+  if (const Bits near = wrap_near_cell(cell, period); HWY_LIKELY(all_below(near, period)))
+    return near;
 
   const Floats turns = hn::Floor(to_float(cell) * splat(1 / static_cast<float>(period)));
   const Ints size = as_signed(splat_bits(period));

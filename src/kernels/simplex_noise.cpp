@@ -165,7 +165,7 @@ void evaluate(const SimplexNoise noise, const Lattice lattice, NoiseBlock block)
     Vertex<Dims> vertices[S::kVertices];
   };
   walk_columns<InCell, Simplex, Dims + 1>(
-      block,
+      block, 0,
       [&](int x, int y, InCell& point, Bits(&keys)[Dims + 1]) HWY_ATTR {
         Place<Dims> place = locate<Dims>(block, x, y);
         if constexpr (Dims < 4) {

@@ -25,28 +25,53 @@ void convolve(const Stencil stencil, const float* weights, int count, std::ptrdi
   }
 }
 
-void open_sky(const Stencil stencil, const HorizonTap* taps, int count) {
-  for (int y = 0; y < stencil.height; ++y) {
-    for (int x = 0; x < stencil.width; x += kLanes) {
-      const View in = stencil.in.moved(x, y);
-      const Floats center = load(in.origin);
-      Floats tangent = splat(0);
-      Floats hidden = splat(0);
-      Floats all_rises = splat(0);  // Carries a NaN, which Max may drop.
-      float directions = 0;
-      for (const HorizonTap* tap = taps; tap != taps + count; ++tap) {
-        const Floats rise = (load(in.row(tap->dy) + tap->dx) - center) * splat(tap->per_distance);
-        tangent = hn::Max(tangent, rise);
-        all_rises += rise;
-        if (tap->ends_direction) {
-          tangent = hn::Min(tangent, splat(1e9F));
-          hidden += tangent / hn::Sqrt(splat(1) + tangent * tangent);
-          tangent = splat(0);
-          ++directions;
-        }
-      }
-      store(splat(1) - hidden / splat(directions) + all_rises * splat(0), stencil.out.row(y) + x);
+/// Each tap serves a vector of several rows.
+template <int Rows>
+HWY_INLINE void open_sky_at(View in, MutableView out, const HorizonTap* taps, int count) {
+  Floats center[Rows];
+  Floats tangent[Rows];
+  Floats hidden[Rows];
+  Floats all_rises[Rows];  // Carries a NaN, which Max may drop.
+  TEXKILN_UNROLL
+  for (int r = 0; r < Rows; ++r) {
+    center[r] = load(in.row(r));
+    tangent[r] = hidden[r] = all_rises[r] = splat(0);
+  }
+  float directions = 0;
+  for (const HorizonTap* tap = taps; tap != taps + count; ++tap) {
+    const View there = in.moved(tap->dx, tap->dy);
+    TEXKILN_UNROLL
+    for (int r = 0; r < Rows; ++r) {
+      const Floats rise = (load(there.row(r)) - center[r]) * splat(tap->per_distance);
+      tangent[r] = hn::Max(tangent[r], rise);
+      all_rises[r] += rise;
     }
+    if (!tap->ends_direction) continue;
+    TEXKILN_UNROLL
+    for (int r = 0; r < Rows; ++r) {
+      const Floats steepest = hn::Min(tangent[r], splat(1e9F));
+      hidden[r] += steepest / hn::Sqrt(splat(1) + steepest * steepest);
+      tangent[r] = splat(0);
+    }
+    ++directions;
+  }
+  TEXKILN_UNROLL
+  for (int r = 0; r < Rows; ++r)
+    store(splat(1) - hidden[r] / splat(directions) + all_rises[r] * splat(0), out.row(r));
+}
+
+void open_sky(const Stencil stencil, const HorizonTap* taps, int count) {
+  constexpr int kRows = 4;
+  for (int y = 0; y < stencil.height;) {
+    const bool has_rows = y + kRows <= stencil.height;
+    for (int x = 0; x < stencil.width; x += kLanes) {
+      if (has_rows) {
+        open_sky_at<kRows>(stencil.in.moved(x, y), stencil.out.moved(x, y), taps, count);
+      } else {
+        open_sky_at<1>(stencil.in.moved(x, y), stencil.out.moved(x, y), taps, count);
+      }
+    }
+    y += has_rows ? kRows : 1;
   }
 }
 
