@@ -46,13 +46,14 @@ def dimensions: .size | split("x") | map(tonumber);
 
 def kind:
   if dimensions | length == 3 then "Volumes"
+  elif .projection != "flat" then "Spheres"
   elif .outputs | any(. == "roughness") then "Materials"
   elif .outputs | any(. == "height") then "Terrains"
   else "Other textures" end;
 
 # The preset's canvas, shrunk for the gallery. Only a terrain is a single panel for certain.
 def gallery_size:
-  {Terrains: 640, Materials: 384, Volumes: 160, "Other textures": 384}[kind] as $edge
+  {Terrains: 640, Spheres: 1024, Materials: 384, Volumes: 160, "Other textures": 384}[kind] as $edge
   | dimensions | max as $longest | map(. * $edge / $longest | round | tostring) | join("x");
 
 def preset_entry:
@@ -66,6 +67,6 @@ def gallery_page:
   [ "# Gallery", "", notice, "",
     "The built-in presets at their default settings, as `texkiln preview NAME -o NAME.png` draws",
     "them, but smaller. `texkiln presets NAME` says more about one.", "",
-    (("Terrains", "Materials", "Other textures", "Volumes") as $kind
+    (("Terrains", "Materials", "Spheres", "Other textures", "Volumes") as $kind
      | map(select(kind == $kind)) | select(length > 0) | "## \($kind)", "", (.[] | preset_entry)) ]
   | join("\n") | rtrimstr("\n");

@@ -126,8 +126,9 @@ Channels lower_lakes(const Site& site) {
   const std::optional<double> sea_level = sea_level_of(site);
   const PlaneSource levels = simulate(
       site, {digest_of(sea_level.has_value(), sea_level.value_or(0)), kLakeBytesPerCell,
-             [sea_level](std::span<const Plane> inputs, const TerrainGrid& grid,
-                         Workers /*workers*/) { return lake_levels(inputs[0], grid, sea_level); }});
+             [sea_level](std::span<const Plane> inputs, const TerrainGrid& grid, Workers workers) {
+               return lake_levels(inputs[0], grid, sea_level, workers);
+             }});
   Value level = site.constant(sea_level.value_or(kNoLake));
   for (const double across : {-0.5, 0.5}) {
     for (const double down : {-0.5, 0.5}) {

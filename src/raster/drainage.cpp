@@ -21,7 +21,7 @@ namespace {
 using Cell = std::int32_t;
 
 float sea_level_of(const Routing& routing) {
-  return routing.has_sea ? 0 : -std::numeric_limits<float>::infinity();
+  return routing.has_sea ? routing.sea_level : -std::numeric_limits<float>::infinity();
 }
 
 void draw_all_receivers(const Plane& height, const Routing& routing, Workers workers,
@@ -41,6 +41,12 @@ void draw_all_receivers(const Plane& height, const Routing& routing, Workers wor
                     .sea_level = sea_level_of(routing),
                     .seed = static_cast<std::uint32_t>(mix_bits(routing.seed))},
                    out);
+    for (int x = 0; routing.rules_flats && x < width; ++x) {
+      const float level = rows->centre[x];
+      if (out[x] != row + x || level <= sea_level_of(routing)) continue;
+      if (x > 0 && rows->centre[x - 1] == level) out[x] = row + x - 1;
+      if (y > 0 && rows->north[x] == level) out[x] = row + x - width;
+    }
     if (!grid.wrap_x) {
       out[0] = row;
       out[width - 1] = row + width - 1;

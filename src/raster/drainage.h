@@ -32,9 +32,11 @@ struct Drainage {
 
 struct Routing {
   TerrainGrid grid;
-  bool has_sea = false;  ///< Whether the cells at or below 0 are sea.
+  bool has_sea = false;  ///< Whether the cells at or below `sea_level` are sea.
   std::uint64_t seed = 0;
   bool cross_pits = true;  ///< If not, water ends in them, which takes half the time.
+  float sea_level = 0;
+  bool rules_flats = false;  ///< Level ground drains in straight lines, and is not a mass of pits.
 };
 
 /// Routes water over `height` into `drainage`, whose memory is used again.

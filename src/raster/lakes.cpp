@@ -1,87 +1,34 @@
-// The flood rises from the outlets, lowest cell first, as in Barnes, Lehman and Mulla,
-// "Priority-flood: an optimal depression-filling and watershed-labeling algorithm" (2014).
+// Water leaves each pit by its lowest pass, so it stands as high as the highest ground on its way.
 #include "raster/lakes.h"
 
-#include <functional>
-#include <queue>
-#include <utility>
-#include <vector>
+#include <algorithm>
+#include <cmath>
+
+#include "raster/drainage.h"
 
 namespace texkiln {
-namespace {
 
-class Flood {
- public:
-  Flood(const Plane& height, const TerrainGrid& grid)
-      : height_(height),
-        grid_(grid),
-        levels_(height.width, height.height, kNoLake),
-        reached_(height.values.size()) {}
-
-  void add_outlet(int cell) {
-    reached_[cell] = 1;
-    shore_.emplace(height_.values[cell], cell);
+Plane lake_levels(const Plane& height, const TerrainGrid& grid, std::optional<double> sea_level,
+                  Workers workers) {
+  const DefaultArithmetic arithmetic;
+  const HeightRange range = checked_range(height, "lakes");
+  Routing routing{
+      .grid = grid, .has_sea = sea_level && *sea_level >= range.low, .rules_flats = true};
+  if (routing.has_sea) {
+    routing.sea_level = static_cast<float>(std::min<double>(*sea_level, range.high));
+    if (routing.sea_level > *sea_level)
+      routing.sea_level = std::nextafter(routing.sea_level, range.low);
   }
-
-  Plane run() && {
-    if (shore_.empty()) {
-      add_outlet(
-          static_cast<int>(std::ranges::min_element(height_.values) - height_.values.begin()));
-    }
-    while (!shore_.empty()) {
-      const auto [level, outlet] = shore_.top();
-      shore_.pop();
-      // All that lies under this level has the same one, so it needs no sorting.
-      for (drowned_.push(outlet); !drowned_.empty(); drowned_.pop())
-        spread(drowned_.front(), level);
-    }
-    return std::move(levels_);
-  }
-
- private:
-  void spread(int cell, float level) {
-    const int width = height_.width;
-    for (int dy = -1; dy <= 1; ++dy) {
-      const int row = cell_on_axis(cell / width + dy, height_.height, grid_.wrap_y) * width;
-      for (int dx = -1; dx <= 1; ++dx) {
-        const int next = row + cell_on_axis(cell % width + dx, width, grid_.wrap_x);
-        if (std::exchange(reached_[next], 1) != 0) continue;
-        const float ground = height_.values[next];
-        if (ground < level) levels_.values[next] = level + 0.0F;
-        if (ground <= level) {
-          drowned_.push(next);
-        } else {
-          shore_.emplace(ground, next);
-        }
-      }
-    }
-  }
-
-  using Step = std::pair<float, int>;
-
-  const Plane& height_;
-  TerrainGrid grid_;
-  Plane levels_;
-  std::vector<std::uint8_t> reached_;
-  std::priority_queue<Step, std::vector<Step>, std::greater<>> shore_;
-  std::queue<int> drowned_;
-};
-
-}  // namespace
-
-Plane lake_levels(const Plane& height, const TerrainGrid& grid, std::optional<double> sea_level) {
-  checked_range(height, "lakes");
-  Flood flood(height, grid);
-  for (int y = 0; y < height.height; ++y) {
-    for (int x = 0; x < height.width; ++x) {
-      if ((sea_level && height.at(x, y) <= *sea_level) ||
-          (!grid.wrap_x && (x == 0 || x == height.width - 1)) ||
-          (!grid.wrap_y && (y == 0 || y == height.height - 1))) {
-        flood.add_outlet(y * height.width + x);
-      }
-    }
-  }
-  return std::move(flood).run();
+  Drainage drainage;
+  route_water(height, routing, workers, drainage);
+  Plane levels = height;
+  float* level = levels.values.data();
+  walk_upstream(drainage, workers.threads,
+                [=](int cell, int next) { level[cell] = std::max(level[cell], level[next]); });
+  for_each_cell(levels, workers.threads, [=, ground = height.values.data()](int cell) {
+    level[cell] = level[cell] > ground[cell] ? level[cell] + 0.0F : kNoLake;
+  });
+  return levels;
 }
 
 }  // namespace texkiln

@@ -13,8 +13,9 @@ inline constexpr float kNoLake = -0x1p126F;
 
 /// The level of the lake over each cell, or kNoLake. Water passes between all eight neighbours, and
 /// leaves by the sea and by edges that do not wrap; with neither, by the lowest cell.
-Plane lake_levels(const Plane& height, const TerrainGrid& grid, std::optional<double> sea_level);
+Plane lake_levels(const Plane& height, const TerrainGrid& grid, std::optional<double> sea_level,
+                  Workers workers);
 
-inline constexpr int kLakeBytesPerCell = 14;
+inline constexpr int kLakeBytesPerCell = 20;
 
 }  // namespace texkiln

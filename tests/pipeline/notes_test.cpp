@@ -1,4 +1,6 @@
 // Checks that would miss a change, and bakes that would mislead, say so in a note.
+#include <fmt/format.h>
+
 #include "export/storage_settings.h"
 #include "pipeline/expect.h"
 
@@ -125,8 +127,8 @@ TEST_CASE("every storage flag that changes a sample changes the lock") {
             ? bakes.at(setting.name)
             : " -e 'out a = u * slice; out n = normal(v / 4)' --size 8x8x2 --format dds ";
     const auto stored = [&](const std::string& flag) {
-      return shell.output_of("rm -rf o; texkiln bake" + words + flag +
-                             " -o o/; cat o/* | sha256sum");
+      return shell.output_of(
+          fmt::format("rm -rf o; texkiln bake{}{} -o o/; cat o/* | sha256sum", words, flag));
     };
     expect(shell, "texkiln check" + words + "--lock l --update", 0);
     std::string flag = "--" + std::string(setting.name) + " ";
@@ -134,7 +136,8 @@ TEST_CASE("every storage flag that changes a sample changes the lock") {
       flag += setting.choices.empty() ? examples.at(setting.name) : setting.choices.back();
     INFO(flag);
     CHECK((stored(flag) != stored("")) == setting.changes_samples);
-    expect(shell, "texkiln check" + words + "--lock l " + flag, setting.changes_samples ? 1 : 0);
+    expect(shell, fmt::format("texkiln check{}--lock l {}", words, flag),
+           setting.changes_samples ? 1 : 0);
   }
 }
 

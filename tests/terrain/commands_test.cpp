@@ -1,4 +1,6 @@
 // Terrain through the program: files of points, the cache, sampling and views in perspective.
+#include <fmt/format.h>
+
 #include "pipeline/expect.h"
 
 namespace texkiln::test {
@@ -83,12 +85,14 @@ TEST_CASE("views in perspective are the same on any threads, and show what the c
     out albedo = mix("#ff0000", "#00ff00", u > 0.5))");
   for (const std::string view : {"ground", "aerial"}) {
     const std::string preview = "texkiln preview p.kiln --camera 1000,1000 --view " + view;
-    expect(shell,
-           preview + " --threads 1 -o a.png && " + preview + " --threads 3 --simd scalar -o b.png" +
-               " && cmp a.png b.png",
-           0);
+    expect(
+        shell,
+        fmt::format(
+            "{0} --threads 1 -o a.png && {0} --threads 3 --simd scalar -o b.png && cmp a.png b.png",
+            preview),
+        0);
     const auto redness = [&](const std::string& target) {
-      shell.output_of(preview + " -o a.png --look " + target);
+      shell.output_of(fmt::format("{} -o a.png --look {}", preview, target));
       const nlohmann::json mean = json_from(shell, "texkiln inspect a.png")["files"][0]["mean"];
       return mean[0].get<double>() - mean[1].get<double>();
     };

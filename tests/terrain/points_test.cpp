@@ -1,4 +1,6 @@
 // Sets of points, read back from their CSV files.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <sstream>
@@ -94,7 +96,7 @@ TEST_CASE("reports, locks and golden files know of points") {
   CHECK(file["points"] == rows_of(shell.output_of("cat a/p_rocks.csv")).size());
   for (const std::string kept : {"--lock p.lock", "--golden golden/"}) {
     const std::string check = "texkiln check p.kiln --size 8 " + kept;
-    expect(shell, check + " --update && " + check, 0);
+    expect(shell, fmt::format("{0} --update && {0}", check), 0);
     expect(shell, check + " --set k=2", 1, {"rocks"});
   }
 }

@@ -123,9 +123,14 @@ TEST_CASE("lakes are what is left when a flood drains away") {
     for (const bool wraps : {false, true}) {
       const Settings canvas = {{"size", "64"}, {"seed", seed}, {"wrap", wraps ? "xy" : "none"}};
       CAPTURE(seed, wraps);
-      const Image depth = bake("lakes(fbm(perlin(freq=5)), 64)", canvas);
-      CHECK(difference(depth, drained(bake("fbm(perlin(freq=5))", canvas), wraps)) < 1e-6);
-      CHECK(average(depth) > 1e-3);
+      // The second is in level steps, but for one lowest cell.
+      for (const std::string ground :
+           {"fbm(perlin(freq=5))",
+            "floor(6 * perlin(freq=5)) - 9 * (white(64) == maximum(white(64)))"}) {
+        const Image depth = bake("lakes(" + ground + ", 64)", canvas);
+        CHECK(difference(depth, drained(bake(ground, canvas), wraps)) < 1e-6);
+        CHECK(average(depth) > 1e-3);
+      }
     }
   }
 }
