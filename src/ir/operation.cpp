@@ -16,7 +16,7 @@ class OperationDigest {
   template <class... Kinds>
   void add(const std::variant<Kinds...>& choice) {
     digest.add(choice.index());
-    std::visit([this](const auto& kind) { add(kind); }, choice);
+    std::visit([&](const auto& kind) { add(kind); }, choice);
   }
 
  private:
