@@ -65,10 +65,18 @@ static bool fails(const char* call, int error) {
   return true;
 }
 
+// LLVM's OpenMP registers itself in a file, and does not mind if that fails.
+static bool is_of_openmp(int descriptor) {
+  char link[32];
+  char path[256] = "";
+  snprintf(link, sizeof(link), "/proc/self/fd/%d", descriptor);
+  return readlink(link, path, sizeof(path) - 1) > 0 && strstr(path, "__KMP_") != NULL;
+}
+
 static bool is_output(int descriptor) {
   struct stat status;
   return descriptor > STDERR_FILENO && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
-         (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY;
+         (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY && !is_of_openmp(descriptor);
 }
 
 ssize_t pwrite(int descriptor, const void* bytes, size_t size, off_t offset) {

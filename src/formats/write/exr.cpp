@@ -57,6 +57,8 @@ class ExrSink final : public FileSink {
     std::memcpy(encoded.bytes.data(), chunks.data(), chunks.size());
     for (std::size_t at = 0; at < chunks.size();) {
       auto chunk = read_as<ChunkHeader>(&chunks[at]);
+      // Built without assertions, tinyexr overlooks that zlib could not get its memory.
+      if (chunk.size == 0) throw std::bad_alloc();
       chunk.first_row += static_cast<std::int32_t>(band.first_row);
       std::memcpy(&encoded.bytes[at], &chunk, sizeof(chunk));
       at += sizeof(chunk) + chunk.size;
