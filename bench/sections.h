@@ -8,6 +8,7 @@
 
 namespace texkiln::bench {
 
+void bench_batches();
 void bench_images();
 void bench_materials();
 void bench_surfaces();
@@ -17,6 +18,7 @@ void bench_terrain();
 void bench_against(const std::string& older);
 
 inline constexpr auto kSections = std::to_array<std::pair<std::string_view, void (*)()>>({
+    {"--batches", bench_batches},
     {"--images", bench_images},
     {"--materials", bench_materials},
     {"--surfaces", bench_surfaces},

@@ -9,16 +9,16 @@ foreach(file IN LISTS FILES)
   endif()
 endforeach()
 
-# The first rule, on one line. A colon within a path has a backslash before it.
-file(READ "${STAMP}.raw" rule)
-string(REPLACE "\\\n" "" rule "${rule}")
-string(REGEX REPLACE "\n.*" "" rule "${rule}")
-string(REGEX MATCH "^(.*[^\\]):(.*)$" rule "${rule}")
-set(needed "${CMAKE_MATCH_2}")
+# Each rule on one line. A colon within a path has a backslash before it.
+file(READ "${STAMP}.raw" rules)
+string(REPLACE "\\\n" "" rules "${rules}")
+string(REGEX REPLACE "[^\n]*[^\\\n]:([^\n]*)\n" "\\1" needed "${rules}")
 if(FILES STREQUAL "")
-  # As prerequisites, undeclared files are still missed when they are deleted.
-  string(REPLACE "\\%" "%" baked "${CMAKE_MATCH_1}")
-  string(APPEND needed " ${baked}")
+  # As prerequisites, undeclared files are still missed when they are deleted. The targets of the
+  # empty rules are the inputs again, which does no harm.
+  string(REGEX REPLACE "([^\n]*[^\\\n]):[^\n]*\n" " \\1" baked "${rules}")
+  string(REPLACE "\\%" "%" baked "${baked}")
+  string(APPEND needed "${baked}")
 endif()
 file(WRITE "${STAMP}.d" "${STAMP}:${needed}\n")
 file(TOUCH "${STAMP}")

@@ -46,7 +46,7 @@ struct FileOptions {
 
   std::optional<std::array<int, 2>> tiles;            ///< Across and down.
   std::optional<std::array<int, 2>> only;             ///< One tile, as its file name numbers it.
-  std::optional<std::array<int, 2>> shard;            ///< {I, N}: every Nth tile, from I.
+  std::optional<std::array<int, 2>> shard;            ///< {I, N}: every Nth tile or else seed.
   std::optional<std::array<std::uint64_t, 2>> seeds;  ///< The first and the last.
   bool skip_existing = false;
 
@@ -66,6 +66,7 @@ struct FileOptions {
   bool premultiplied = false;       ///< As `--alpha premultiplied`.
   std::optional<double> max_error;  ///< Of a simplified mesh's heights, in world units.
   int textures = 0;                 ///< Pixels along the longer side of the maps in a `.glb`.
+  bool keep_passing = false;        ///< Leaves out those of `seeds` at which an assertion fails.
 };
 
 }  // namespace texkiln

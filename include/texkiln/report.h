@@ -66,6 +66,7 @@ struct Report {
   std::string simd;
   std::vector<std::string> notes;  ///< Remarks that `strict` lets pass. Each names its remedy.
   std::vector<ImportSettings> import_settings;  ///< With `for_engine`, for each seed that has any.
+  std::vector<std::uint64_t> rejected_seeds;    ///< Those that `keep_passing` left out.
 };
 
 }  // namespace texkiln

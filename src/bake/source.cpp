@@ -59,7 +59,8 @@ void Source::load_text(std::string_view bytes, const std::string& shown_as) {
 }
 
 void Source::load_standard_input() {
-  load_text(read_preset_bytes(std::cin), "<stdin>");
+  static const std::string bytes = read_preset_bytes(std::cin);  // A batch asks more than once.
+  load_text(bytes, "<stdin>");
   from_standard_input_ = true;
 }
 
@@ -72,6 +73,14 @@ void Source::set_canvas(std::string_view key, std::string_view value) {
   Canvas().set(key, value);
   overrides_.canvas[std::string(key)] = value;
   graph_.reset();
+}
+
+std::vector<std::string> Source::param_names() const {
+  std::vector<std::string> names;
+  const std::size_t levels = kParserLevels + loader_.syntax_count();
+  with_stack_for(static_cast<int>(std::min<std::size_t>(levels, kMaxGraphDepth)),
+                 [&] { names = Names(*root_, built_in_nodes()).settable_params(); });
+  return names;
 }
 
 Source::CanvasLoan::~CanvasLoan() {

@@ -27,6 +27,9 @@ class Source {
   void set_param(std::string_view name, std::string_view value);
   void set_canvas(std::string_view key, std::string_view value);
 
+  /// Those that `set_param` takes. It builds no graph, so it reads no image.
+  [[nodiscard]] std::vector<std::string> param_names() const;
+
   /// Whether `set_canvas` has been given this key.
   [[nodiscard]] bool sets_canvas(const std::string& key) const {
     return overrides_.canvas.contains(key);

@@ -13,9 +13,16 @@
 namespace texkiln {
 namespace {
 
-void print_case(const CaseResult& result) {
-  if (result.from_error) return print_message(result.message);
-  print_message(fmt::format("{} {}: {}", result.failure.empty() ? "ok  " : "FAIL",
+void print_case(const CaseResult& result, bool with_job) {
+  const std::string job = with_job && !result.preset.empty()
+                              ? printable(job_label(result.preset, result.variant)) + ": "
+                              : "";
+  if (result.from_error) {
+    return print_message(job.empty()
+                             ? result.message
+                             : fmt::format("FAIL {}{}\n{}", job, result.failure, result.message));
+  }
+  print_message(fmt::format("{} {}{}: {}", result.failure.empty() ? "ok  " : "FAIL", job,
                             printable(result.name), result.message));
 }
 
@@ -61,8 +68,12 @@ int CaseReport::run(const std::function<void(std::vector<CaseResult>&)>& work) {
   int status = 0;
   for (const CaseResult& result : cases) {
     if (!result.failure.empty()) status = std::max(status, static_cast<int>(result.status));
-    if (!result.failure.empty() || !line_.has("--quiet")) print_case(result);
+    if (!result.failure.empty() || !line_.has("--quiet")) print_case(result, names_jobs);
     if (result.comparison && !result.comparison->note.empty()) notes.add(result.comparison->note);
+  }
+  if (names_jobs && status != 0) {
+    print_message(fmt::format("error: {} of {} failed", count_failures(cases),
+                              counted(std::ssize(cases), "case")));
   }
   if (line_.has("--json")) print_data(json_report(cases, notes.all()));
   if (!junit_.empty()) write_text_file(junit_, junit_report(suite, cases));

@@ -28,7 +28,8 @@ class CaseReport {
   /// report of an earlier run is left to stand for this one. Returns the exit status.
   int run(const std::function<void(std::vector<CaseResult>&)>& work);
 
-  std::string suite;  ///< What the JUnit report is called.
+  std::string suite;        ///< What the JUnit report is called.
+  bool names_jobs = false;  ///< Each line says which job it is of.
   Notes notes;
 
  private:

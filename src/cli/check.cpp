@@ -1,15 +1,11 @@
 // texkiln check
 #include "base/make_error.h"
 #include "base/wording.h"
+#include "cli/batch.h"
 #include "cli/case_report.h"
-#include "cli/notes.h"
 #include "cli/print.h"
-#include "cli/progress_bar.h"
 #include "cli/shared_flags.h"
 #include "export/side_file.h"
-#include "export/targets/target.h"
-#include "formats/read/load_image.h"
-#include "formats/read/load_mesh.h"
 #include "verify/golden.h"
 #include "verify/golden_notes.h"
 #include "verify/lock/lock_compare.h"
@@ -36,52 +32,40 @@ void refuse_misuse(const CommandLine& line) {
     throw bad_input("--diff needs another folder than --golden");
   }
   for (const std::string_view flag : {"--tolerance", "--diff", "--only", "--shard", "--seeds"}) {
-    if (line.has("--lock") && line.has(flag)) {
+    const bool deals_jobs = flag == "--shard" && has_several_jobs(line) && !line.has("--tiles");
+    if (line.has("--lock") && line.has(flag) && !deals_jobs) {
       throw bad_input("{} needs --golden, since a lock has only hashes of one whole canvas", flag);
     }
   }
 }
 
-/// Its files are protected even if it is at fault.
-void load(const CommandLine& line, Source& source, CaseReport& report) {
-  try {
-    read_source(line, source);
-    report.suite = source.name();
-    source.graph();
-  } catch (const Error&) {
-    report.protect(source.inputs(), "an input");
-    throw;
+/// What one job found.
+struct Findings {
+  Cases cases;
+  std::vector<std::string> warnings;
+};
+
+void run_golden(const Job& job, double tolerance, Findings& found) {
+  const GoldenJob golden{job.work, tolerance, job.line.text("--diff")};
+  Source& source = *job.source;
+  for (const std::string& note : golden_notes(source, golden, job.line.text("--golden")))
+    golden.run.note(note);
+  if (!golden.diff_folder.empty()) {
+    for (const fs::path& path : planned_paths(FilePlan(source, golden)))
+      remove_stale_file(heat_map_path(golden.diff_folder, path));
   }
-  report.protect(source.inputs(), "an input");
+  found.warnings = job.line.has("--update") ? update_golden(source, golden, found.cases)
+                                            : check_golden(source, golden, found.cases);
 }
 
-/// Returns the bake's warnings.
-std::vector<std::string> run_golden(const CommandLine& line, Source& source, const GoldenJob& job,
-                                    CaseReport& report, Cases& cases) {
-  const std::vector<fs::path> goldens = golden_paths(source, job);
-  report.protect(goldens, "a golden file");
-  for (const std::string& note : golden_notes(source, job, line.text("--golden")))
-    job.run.note(note);
-  if (!job.diff_folder.empty()) {
-    for (const fs::path& golden : goldens) {
-      const fs::path heat_map = heat_map_path(job.diff_folder, golden);
-      refuse_clash("--diff", heat_map, source.inputs(), "an input");
-      report.protect({heat_map}, "a heat map");
-      remove_stale_file(heat_map);
-    }
-  }
-  return line.has("--update") ? update_golden(source, job, cases)
-                              : check_golden(source, job, cases);
-}
-
-void run_lock(const CommandLine& line, Source& source, const GoldenJob& job, Cases& cases) {
-  const fs::path path = line.text("--lock");
-  const std::string name = path.filename();
-  refuse_clash("--lock", path, source.inputs(), "an input");
-  print_messages(source.graph().warnings);
-  const auto bake = [&] { return make_lock(source, job); };
-  if (line.has("--update")) {
-    write_lock(path, bake());
+void run_lock(const Job& job, Findings& found) {
+  Source& source = *job.source;
+  Cases& cases = found.cases;
+  const fs::path& path = job.results[0];
+  const std::string name = path.filename().string();
+  found.warnings = source.graph().warnings;
+  if (job.line.has("--update")) {
+    write_lock(path, make_lock(source, job.work));
     cases.push_back({.name = name, .message = "written"});
     return;
   }
@@ -92,42 +76,87 @@ void run_lock(const CommandLine& line, Source& source, const GoldenJob& job, Cas
     return;
   }
   const Lock locked = read_lock(path);
-  cases.push_back(compare_canvases(locked.canvas, lock_canvas(source.graph().canvas, job.run)));
+  cases.push_back(
+      compare_canvases(locked.canvas, lock_canvas(source.graph().canvas, job.work.run)));
   if (!cases.back().failure.empty()) return;
-  const Lock now = bake();
+  const Lock now = make_lock(source, job.work);
   if (lacks_mesh_normals(locked.entries, now.entries)) {
-    job.run.note(
+    job.work.run.note(
         "note: this lock does not hold the normals on the mesh's border; --update adds them");
   }
-  for (CaseResult& result : compare_entries(locked.entries, now.entries)) {
-    cases.push_back(std::move(result));
+  std::ranges::move(compare_entries(locked.entries, now.entries), std::back_inserter(cases));
+}
+
+fs::path lock_path(const Job& job, bool is_alone) {
+  const std::string typed = job.line.text("--lock");
+  // Release 1.0 took braces as they were typed, so such a file may be there.
+  fs::path path =
+      is_alone && !is_missing(typed) ? typed : fill_lock_path(typed, job.preset, job.work.variant);
+  refuse_clash("--lock", path, job.source->inputs(), "an input");
+  return path;
+}
+
+/// Plans the batch, and keeps the report and the heat maps off its files, even if it is at fault.
+void plan_checks(const CommandLine& line, Batch& batch, CaseReport& report) {
+  try {
+    batch.plan([&](const Job& job) {
+      return line.has("--lock") ? Batch::Paths{lock_path(job, !batch.has_several())}
+                                : golden_paths(*job.source, job.work);
+    });
+  } catch (const Error&) {
+    report.protect(batch.inputs(), "an input");
+    throw;
+  }
+  if (!batch.has_several() && !batch.jobs()[0].preset.empty())
+    report.suite = batch.jobs()[0].preset;
+  report.protect(batch.inputs(), "an input");
+  report.protect(batch.results(), line.has("--lock") ? "the lock file" : "a golden file");
+  if (!line.has("--diff")) return;
+  for (const Job& job : batch.jobs()) {
+    for (const fs::path& golden : job.results) {
+      const fs::path heat_map = heat_map_path(line.text("--diff"), golden);
+      refuse_clash("--diff", heat_map, job.inputs, "an input");
+      report.protect({heat_map}, "a heat map");
+    }
   }
 }
 
 int run_check(const CommandLine& line) {
   refuse_misuse(line);
-  GoldenJob job;
-  job.files = read_file_options(line);
-  job.run = read_run_options(line);
-  job.tolerance = read_tolerance(line);
-  job.diff_folder = line.text("--diff");
-  job.files.path =
+  ExportJob options{read_file_options(line), read_run_options(line)};
+  const double tolerance = read_tolerance(line);
+  options.files.path =
       line.has("--golden") ? golden_pattern(line.text("--golden")) : std::string(kNoFolder);
   CaseReport report(line);
   report.suite = "check";
+  report.names_jobs = has_several_jobs(line);
   if (line.has("--lock")) report.protect({line.text("--lock")}, "the lock file");
 
   return report.run([&](Cases& cases) {
-    Source source(load_image, load_mesh);
-    load(line, source, report);
-    static_cast<ExportJob&>(job) = make_export_job(source, job.files, job.run);
-    report.notes.listen_to(job);
-    report.notes.add_all(source.graph().notes);
-    ProgressBar bar(job.run, line.has("--quiet"));
-    if (line.has("--lock")) return run_lock(line, source, job, cases);
-    const std::vector<std::string> warnings = run_golden(line, source, job, report, cases);
-    bar.clear();
-    print_messages(warnings);
+    Batch batch(line, options, report.notes);
+    plan_checks(line, batch, report);
+    std::vector<Findings> findings(batch.jobs().size());
+    const auto check = [&](const Job& job) {
+      for (const std::string& note : job.source->graph().notes) job.work.run.note(note);
+      if (line.has("--lock")) return run_lock(job, findings[job.number]);
+      run_golden(job, tolerance, findings[job.number]);
+    };
+    batch.run(check, [&](const Job& job) {
+      Findings& found = findings[job.number];
+      print_messages(found.warnings);
+      const std::string preset =
+          job.preset.empty() && batch.has_several() ? job.operand() : job.preset;
+      try {
+        if (job.failure) std::rethrow_exception(job.failure);
+      } catch (const Error& error) {
+        found.cases.push_back(case_of(preset.empty() ? report.suite : preset, error));
+      }
+      for (CaseResult& result : found.cases) {
+        result.preset = preset;
+        result.variant = job.work.variant;
+        cases.push_back(std::move(result));
+      }
+    });
   });
 }
 
@@ -136,19 +165,22 @@ int run_check(const CommandLine& line) {
 Command check_command() {
   const FlagGroup own = comparison_flags(
       {{"--golden", "DIR", "The files to compare with, named as by bake -o DIR/."},
-       {"--lock", "FILE", "In place of --golden: hashes of each output and named definition."},
+       {"--lock", "FILE",
+        "In place of --golden: hashes of each output and named definition. It may have {preset} "
+        "and each varied {NAME}."},
        {"--update", "", "Accepts this bake, and writes the golden files or the lock."},
        {"--diff", "DIR", "Gets a heat map for each file that differs, and loses older ones."}});
   return {"check",
-          "Bakes a preset and compares it with golden files or a lock file.",
-          "SOURCE --golden DIR|--lock FILE [FLAG...]",
+          "Bakes presets and compares them with golden files or lock files.",
+          "SOURCE... --golden DIR|--lock FILE [FLAG...]",
           0,
-          1,
-          {source_flags(), own, target_flags(), canvas_flags(), storage_flags(), batch_flags(),
+          SIZE_MAX,
+          {source_flags(), own, target_flags(), canvas_flags(), storage_flags(), batch_flags(true),
            run_flags()},
           {"texkiln check terrain --size 257 --golden golden/ --update",
            "texkiln check terrain --size 257 --golden golden/ --diff diffs/ --junit report.xml",
-           "texkiln check terrain --size 257 --lock terrain.lock --update"},
+           "texkiln check terrain --size 257 --lock terrain.lock --update",
+           "texkiln check marble wood --size 64 --lock 'locks/{preset}.lock' --update"},
           run_check,
           true};
 }

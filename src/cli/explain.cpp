@@ -146,6 +146,7 @@ int run_explain(const CommandLine& line) {
       fmt::format("Canvas: {} pixels, extent {}, origin {}, {} grid, wrap {}, seed {}\n",
                   canvas.size_text(), canvas.extent, fmt::join(canvas.origin, ","),
                   canvas.vertex_grid ? "vertex" : "center", canvas.wrap_text(), canvas.seed);
+  if (canvas.depth > 1) text += fmt::format("Depth: {} world units\n", canvas.spans()[2]);
   text += describe_surface(canvas);
   PassPlan planned = baker.engine().plan(pass);
   for (const PlannedOutput& points : plan.point_sets()) {
@@ -182,7 +183,7 @@ Command explain_command() {
           "SOURCE [FLAG...]",
           0,
           1,
-          {source_flags(), own, target_flags(), canvas_flags(), storage_flags(), batch_flags(),
+          {source_flags(), own, target_flags(), canvas_flags(), storage_flags(), batch_flags(false),
            run_flags()},
           {"texkiln explain terrain --size 16385",
            "texkiln explain -e 'fbm(perlin(freq=3.3))' --wrap xy",

@@ -54,6 +54,9 @@ FlagGroup canvas_flags() {
   return {"Canvas (each overrides the preset's own)",
           {{"--size", "N|WxH|WxHxD", "Pixels of the whole canvas. Default 1024."},
            {"--extent", "E", "World units across the width. Default 1."},
+           {"--depth", "D",
+            "World units that a volume spans in z, so that a loop is the same at any size. "
+            "Default: cubic voxels."},
            {"--origin", "X,Y[,Z[,W]]", "World position of the top left corner. Default 0,0."},
            {"--grid",
             "center|vertex",
@@ -100,13 +103,17 @@ void read_source(const CommandLine& line, Source& source) {
     source.load_file(line.operands[0]);
   }
 
+  apply_settings(line, source);
+  for (const std::string& key : Canvas::keys()) {
+    if (line.has("--" + key)) source.set_canvas(key, line.text("--" + key));
+  }
+}
+
+void apply_settings(const CommandLine& line, Source& source) {
   for (const std::string& setting : line.all("--set")) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string::npos) throw bad_input("--set takes NAME=VALUE, not `{}`", setting);
     source.set_param(trim(setting.substr(0, equals)), trim(setting.substr(equals + 1)));
-  }
-  for (const std::string& key : Canvas::keys()) {
-    if (line.has("--" + key)) source.set_canvas(key, line.text("--" + key));
   }
 }
 
@@ -170,19 +177,28 @@ FlagGroup storage_flags() {
   return group;
 }
 
-FlagGroup batch_flags() {
-  return {"Batches",
-          {{"--tiles", "NxM", "Cuts the canvas into files, named by {x} and {y}."},
-           {"--only", "X,Y", "Bakes only the tile that is so numbered in its name."},
-           {"--shard", "I/N", "Bakes every Nth tile, starting from I = 0."},
-           {"--seeds", "A..B", "Bakes each of these seeds, named by {seed}."}}};
+FlagGroup batch_flags(bool with_vary) {
+  FlagGroup group{"Batches",
+                  {{"--tiles", "NxM", "Cuts the canvas into files, named by {x} and {y}."},
+                   {"--only", "X,Y", "Bakes only the tile that is so numbered in its name."},
+                   {"--shard", "I/N",
+                    "Bakes every Nth tile, starting from I = 0; without --tiles, every Nth seed of "
+                    "every variant of every SOURCE."},
+                   {"--seeds", "A..B", "Bakes each of these seeds, named by {seed}."}}};
+  if (with_vary) {
+    group.flags.push_back({"--vary", "NAME[=VALUES]",
+                           "Bakes a param at each of A,B,C or LO..HI, or else at all that it "
+                           "allows, named by {NAME}. Repeats give every combination."});
+  }
+  return group;
 }
 
 FileOptions read_file_options(const CommandLine& line) {
   FileOptions files{.path = line.text("--output"),
                     .skip_existing = line.has("--skip-existing"),
                     .strict = line.has("--strict"),
-                    .for_engine = line.text("--for")};
+                    .for_engine = line.text("--for"),
+                    .keep_passing = line.has("--keep-passing")};
   for (const StorageSetting& setting : storage_settings()) {
     const std::string flag = fmt::format("--{}", setting.name);
     if (setting.read == nullptr || !line.has(flag)) continue;

@@ -15,6 +15,8 @@ FlagGroup canvas_flags();
 /// Loads SOURCE into `source`, and applies those two groups.
 void read_source(const CommandLine& line, Source& source);
 std::unique_ptr<Source> read_source(const CommandLine& line);
+/// Applies --set alone.
+void apply_settings(const CommandLine& line, Source& source);
 [[nodiscard]] bool has_source(const CommandLine& line);
 
 /// --window and --samples, which change pixels, and the flags that never do.
@@ -24,7 +26,7 @@ RunOptions read_run_options(const CommandLine& line);
 /// --for, how results are stored, and which tiles and seeds are baked. None has -o.
 FlagGroup target_flags();
 FlagGroup storage_flags();
-FlagGroup batch_flags();
+FlagGroup batch_flags(bool with_vary);
 FileOptions read_file_options(const CommandLine& line);
 
 }  // namespace texkiln

@@ -1,5 +1,7 @@
 #include "export/bake_files.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <deque>
 
@@ -59,6 +61,7 @@ class FileBake {
       : source_(source),
         files_(job.files),
         run_(job.run),
+        variant_(job.variant),
         destination_(destination),
         options_(engine_options_with_cache(job.run, source.kept_stages())),
         plan_(source, job) {
@@ -86,25 +89,57 @@ class FileBake {
         baking_passes(plan_.passes(0, plan_.tiles()[0]));
 
     // Where a later failure must leave nothing written, every file waits for the end.
-    holds_all_ = destination_.all_at_once || files_.strict ||
-                 (plan_.seeds().size() > 1 && !source_.graph().assertions.empty());
+    holds_all_ =
+        destination_.all_at_once || files_.strict ||
+        (plan_.seeds().size() > 1 && !files_.keep_passing && !source_.graph().assertions.empty());
     for (const std::string& warning : source_.graph().warnings) warn(warning);
     for (const std::string& text : source_.graph().notes) note(text);
     for (const std::string& text : normal_map_notes(source_.graph(), plan_, files_)) note(text);
     for (const std::string& text : plan_.notes()) note(text);
-    if (std::ranges::none_of(plan_.tiles(), in_shard)) {
-      note(fmt::format(
-          "note: shard {}/{} has none of the {}, so it bakes nothing; use fewer shards",
-          (*files_.shard)[0], (*files_.shard)[1], counted(std::ssize(plan_.tiles()), "tile")));
+    if (plan_.seeds().empty() || std::ranges::none_of(plan_.tiles(), in_shard)) {
+      note(
+          fmt::format("note: shard {}/{} has none of the {}, so it bakes nothing; use fewer shards",
+                      (*files_.shard)[0], (*files_.shard)[1],
+                      files_.tiles ? counted(std::ssize(plan_.tiles()), "tile")
+                                   : counted(std::ssize(plan_.seeds_of_every_shard()), "seed")));
     }
     with_threads_ready(pass_count_ > 1 || files_.mips ? options_.threads : 1, [&] {
       for (const std::uint64_t seed : plan_.seeds()) bake_seed(seed);
     });
+    if (!report_.rejected_seeds.empty()) report_rejected_seeds();
     commit();
     return std::move(report_);
   }
 
  private:
+  /// False only under `keep_passing`.
+  bool passes_assertions(Baker& baker) {
+    try {
+      baker.check_assertions();
+      return true;
+    } catch (const Error& error) {
+      if (!files_.keep_passing || error.kind() != ErrorKind::check_failed) throw;
+      report_.rejected_seeds.push_back(baker.seed());
+      last_rejection_ = error.what();
+      return false;
+    }
+  }
+
+  void report_rejected_seeds() {
+    const std::span<const std::uint64_t> rejected = report_.rejected_seeds;
+    if (rejected.size() == plan_.seeds().size()) {
+      throw Error(ErrorKind::check_failed,
+                  fmt::format("{}\nerror: no seed of {} passes, so nothing was written; try more",
+                              last_rejection_, rejected.size()));
+    }
+    const auto shown = rejected.first(std::min<std::size_t>(rejected.size(), 20));
+    note(fmt::format(
+        "note: {} fails an assertion at {} of {}, left out: {}{}; bake one with --seed to see why",
+        job_label(source_.name(), variant_), rejected.size(),
+        counted(std::ssize(plan_.seeds()), "seed"), fmt::join(shown, ", "),
+        shown.size() < rejected.size() ? " and more" : ""));
+  }
+
   void bake_seed(std::uint64_t seed) {
     std::optional<Baker> baker;
     std::vector<PassOutput> outputs;
@@ -122,7 +157,7 @@ class FileBake {
         baker->engine().admit(first_pass(plan_, *baker, outputs, tile));
         for (const PlannedOutput& points : plan_.point_sets())
           baker->engine().admit(PointSet(*baker, *points.output, tile.window).plan());
-        baker->check_assertions();
+        if (!passes_assertions(*baker)) return;
         if (files_.auto_range && !outputs.empty() && !passes[0].files[0].spec.encoding.is_float()) {
           range = baker->whole_range(outputs[0]);
           if ((*range)[0] == (*range)[1]) (*range)[1] += std::max(1.0, std::abs((*range)[1]));
@@ -405,6 +440,7 @@ class FileBake {
   Source& source_;
   const FileOptions& files_;
   const RunOptions& run_;
+  const std::vector<Variant>& variant_;
   const Destination& destination_;
   EngineOptions options_;
   FilePlan plan_;
@@ -413,6 +449,7 @@ class FileBake {
   double passes_done_ = 0;
   double pass_count_ = 1;
   std::vector<Waiting> waiting_;  ///< Written or being written, and not yet renamed.
+  std::string last_rejection_;
   Report report_;
 };
 

@@ -44,23 +44,24 @@ std::string escaped(const std::string& path, Side side) {
 
 }  // namespace
 
-std::string depfile_text(const std::vector<std::filesystem::path>& targets,
-                         const std::vector<std::filesystem::path>& inputs) {
-  std::string rule;
-  for (const std::filesystem::path& target : targets) {
-    if (!rule.empty()) rule += ' ';
-    rule += escaped(target, Side::target);
-  }
-  if (rule.empty()) return rule;  // A shard past the last tile makes nothing.
-  rule += ':';
+std::string depfile_text(const std::vector<DepfileRule>& rules) {
+  std::string text;
   std::string empty_rules;
-  std::set<std::string> seen;
-  for (const std::filesystem::path& input : inputs) {
-    if (!seen.insert(input).second) continue;
-    rule.append(" \\\n  ").append(escaped(input, Side::prerequisite));
-    empty_rules += escaped(input, Side::target) + ":\n";
+  std::set<std::filesystem::path> in_any;
+  for (const auto& [targets, inputs] : rules) {
+    if (targets.empty()) continue;  // A shard past the last tile makes nothing.
+    for (const std::filesystem::path& target : targets)
+      text.append(escaped(target.string(), Side::target)).append(" ");
+    text.back() = ':';
+    std::set<std::filesystem::path> in_this;
+    for (const std::filesystem::path& input : inputs) {
+      if (in_this.insert(input).second)
+        text.append(" \\\n  ").append(escaped(input.string(), Side::prerequisite));
+      if (in_any.insert(input).second) empty_rules += escaped(input.string(), Side::target) + ":\n";
+    }
+    text += '\n';
   }
-  return rule + '\n' + empty_rules;
+  return text + empty_rules;
 }
 
 std::optional<std::string> depfile_note(const std::vector<std::filesystem::path>& inputs) {

@@ -8,10 +8,14 @@
 
 namespace texkiln {
 
-/// One rule that makes `targets` depend on `inputs`, then an empty rule for each input, so that
-/// Make goes on when one has been deleted. Refuses a path that the two would not read alike.
-std::string depfile_text(const std::vector<std::filesystem::path>& targets,
-                         const std::vector<std::filesystem::path>& inputs);
+struct DepfileRule {
+  std::vector<std::filesystem::path> targets;
+  std::vector<std::filesystem::path> inputs;
+};
+
+/// The rules, then an empty rule for each input, so that Make goes on when one has been deleted.
+/// Refuses a path that the two would not read alike.
+std::string depfile_text(const std::vector<DepfileRule>& rules);
 
 /// For the first input whose name Ninja would misread.
 std::optional<std::string> depfile_note(const std::vector<std::filesystem::path>& inputs);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "bake/variants.h"
 #include "formats/format.h"
 #include "texkiln/options.h"
 
@@ -38,6 +39,7 @@ struct ExportJob {
   std::optional<ExportTarget> target;
   Conventions conventions;
   std::vector<std::string> target_notes;  ///< What the user should know, a sentence each.
+  std::vector<Variant> variant;  ///< The params that --vary set, which are fields of the path.
 };
 
 }  // namespace texkiln

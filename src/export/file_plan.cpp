@@ -1,6 +1,7 @@
 #include "export/file_plan.h"
 
 #include <unordered_map>
+#include <utility>
 
 #include "base/make_error.h"
 #include "base/suggest.h"
@@ -97,6 +98,7 @@ const Graph::Output* added_output(const Graph& graph, const ExportJob& job,
 
 FilePlan::FilePlan(Source& source, const ExportJob& job)
     : preset_(source.name()),
+      variant_(job.variant),
       canvas_(source.graph().canvas),
       derived_(std::make_unique<DerivedOutputs>(source.graph())),
       mips_(job.files.mips),
@@ -108,12 +110,9 @@ FilePlan::FilePlan(Source& source, const ExportJob& job)
     throw bad_input("--mips cannot go with --tiles or --atlas, since the levels would have seams");
   }
   tiles_ = list_tiles(canvas_, files, job.run.window, job.conventions.tiles_count_upwards);
-  const auto [first, last] = files.seeds.value_or(std::array{canvas_.seed, canvas_.seed});
-  if (first > last) throw bad_input("--seeds takes the lower seed first");
-  if (last - first >= kMaxFiles) throw too_many_files();
-  for (std::uint64_t i = 0; i <= last - first; ++i) seeds_.push_back(first + i);
+  list_seeds(files);
 
-  const PathPattern pattern(files.path);
+  const PathPattern pattern(files.path, variant_);
   const Format* format = asked_format(files, to_folder_);
   const bool holds_volume = format != nullptr && format->has(Format::volume);
   sliced_ = pattern.has(PathPattern::z) || pattern.has(PathPattern::face) ||
@@ -125,6 +124,19 @@ FilePlan::FilePlan(Source& source, const ExportJob& job)
   std::vector<std::filesystem::path> inputs = source.inputs();
   if (source.from_standard_input()) inputs.emplace_back(kStandardInputPath);
   check_paths(inputs);
+}
+
+void FilePlan::list_seeds(const FileOptions& files) {
+  if (files.keep_passing && !files.seeds) throw bad_input("--keep-passing needs --seeds A..B");
+  const auto [first, last] = files.seeds.value_or(std::array{canvas_.seed, canvas_.seed});
+  if (first > last) throw bad_input("--seeds takes the lower seed first");
+  if (last - first >= kMaxFiles) throw too_many_files();
+  const std::array shard = files.shard && !files.tiles ? *files.shard : std::array{0, 1};
+  check_shard(shard);
+  for (int i = 0; std::cmp_less_equal(i, last - first); ++i) {
+    seeds_.push_back(first + i);
+    if (i % shard[1] == shard[0]) own_seeds_.push_back(first + i);
+  }
 }
 
 std::optional<FileOptions> FilePlan::add_point_sets(const Graph& graph, const ExportJob& job,
@@ -163,7 +175,7 @@ std::optional<FileOptions> FilePlan::add_point_sets(const Graph& graph, const Ex
     path = std::filesystem::path(path).replace_extension(".csv").string();
   }
   for (const Graph::Output* points : chosen)
-    point_sets_.push_back({points, {.format = &csv}, PathPattern(path)});
+    point_sets_.push_back({points, {.format = &csv}, PathPattern(path, variant_)});
   return has_pictures ? std::optional(rest) : std::nullopt;
 }
 
@@ -204,8 +216,11 @@ void FilePlan::add_pictures(Source& source, const ExportJob& job, const FileOpti
 
 std::string FilePlan::path_in_folder(const FileOptions& files,
                                      const Conventions& conventions) const {
-  const PathPattern folder(files.path);
+  const PathPattern folder(files.path, variant_);
   std::string path = files.path + (files.path.ends_with('/') ? "" : "/") + "{preset}_{name}";
+  for (const Variant& varied : variant_) {
+    if (!folder.has(varied.param)) path += fmt::format("_{0}{{{0}}}", varied.param);
+  }
   if (files.seeds && !folder.has(PathPattern::seed)) path += "_seed{seed}";
   if (files.tiles) path += conventions.tile_suffix;
   if (sliced_ && !folder.has(PathPattern::z) && !folder.has(PathPattern::face))
@@ -258,7 +273,7 @@ void FilePlan::add_output(const Graph::Output& output, const FileOptions& files,
   // Every file of the bake gets a copy, and none needs these.
   spec.options.path.clear();
   spec.options.outputs.clear();
-  outputs_.push_back({&output, std::move(spec), PathPattern(path)});
+  outputs_.push_back({&output, std::move(spec), PathPattern(path, variant_)});
 }
 
 void FilePlan::check_surface(const PathPattern& pattern, const Format* format,

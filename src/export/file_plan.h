@@ -48,7 +48,9 @@ class FilePlan {
   /// Ready to show.
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
   [[nodiscard]] const std::vector<Tile>& tiles() const { return tiles_; }
-  [[nodiscard]] const std::vector<std::uint64_t>& seeds() const { return seeds_; }
+  /// Those of this shard, which may be none.
+  [[nodiscard]] const std::vector<std::uint64_t>& seeds() const { return own_seeds_; }
+  [[nodiscard]] const std::vector<std::uint64_t>& seeds_of_every_shard() const { return seeds_; }
   /// Slices side by side in a picture.
   [[nodiscard]] int columns() const { return atlas_ != 0 ? atlas_ : 1; }
 
@@ -60,6 +62,7 @@ class FilePlan {
   [[nodiscard]] std::vector<PlannedFile> files(std::uint64_t seed, const Tile& tile) const;
 
  private:
+  void list_seeds(const FileOptions& files);
   void add_output(const Graph::Output& output, const FileOptions& files,
                   const Conventions& conventions);
   void add_pictures(Source& source, const ExportJob& job, const FileOptions& files, bool is_plain);
@@ -74,6 +77,7 @@ class FilePlan {
   void check_paths(const std::vector<std::filesystem::path>& inputs) const;
 
   std::string preset_;
+  std::vector<Variant> variant_;
   Canvas canvas_;
   std::unique_ptr<DerivedOutputs> derived_;
   bool mips_;
@@ -85,6 +89,7 @@ class FilePlan {
   std::vector<std::string> notes_;
   std::vector<Tile> tiles_;
   std::vector<std::uint64_t> seeds_;
+  std::vector<std::uint64_t> own_seeds_;
 };
 
 /// Refuses a path that is the same file as one of `inputs`.

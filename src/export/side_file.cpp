@@ -24,6 +24,16 @@ std::vector<std::filesystem::path> planned_paths(const FilePlan& plan) {
   return paths;
 }
 
+std::vector<std::filesystem::path> paths_of_every_shard(const FilePlan& plan) {
+  std::vector<std::filesystem::path> paths;
+  for (const std::uint64_t seed : plan.seeds_of_every_shard()) {
+    for (const Tile& tile : plan.tiles()) {
+      for (const PlannedFile& file : plan.files(seed, tile)) paths.push_back(file.path);
+    }
+  }
+  return paths;
+}
+
 void refuse_clash(std::string_view flag, const std::filesystem::path& path,
                   const std::vector<std::filesystem::path>& others, std::string_view role) {
   if (path.empty()) throw bad_input("{} takes a path, but it is empty", flag);

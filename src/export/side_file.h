@@ -16,6 +16,9 @@ inline constexpr std::string_view kNoFolder = "<folder>/";
 /// Every file that this run writes or finds already there, once each, in the order of baking.
 std::vector<std::filesystem::path> planned_paths(const FilePlan& plan);
 
+/// The same for the runs of all shards together.
+std::vector<std::filesystem::path> paths_of_every_shard(const FilePlan& plan);
+
 /// Absolute, and through any links, whether or not it exists yet.
 std::filesystem::path resolved(const std::filesystem::path& path);
 

@@ -29,10 +29,17 @@ std::array<int, 2> tile_size(const Canvas& canvas, std::array<int, 2> tiles) {
           tile_edge(canvas.height, tiles[1], shared, "height")};
 }
 
+void check_shard(std::array<int, 2> shard) {
+  if (shard[0] >= 0 && shard[0] < shard[1]) return;
+  throw bad_input("--shard I/N counts I from 0 to N - 1, so {}/{} is no shard", shard[0], shard[1]);
+}
+
 std::vector<Tile> list_tiles(const Canvas& canvas, const FileOptions& files,
                              const std::optional<Rect>& window, bool count_upwards) {
   if (!files.tiles) {
-    if (files.only || files.shard) throw bad_input("--only and --shard need --tiles");
+    if (files.only) throw bad_input("--only needs --tiles");
+    if (files.shard && !files.seeds)
+      throw bad_input("--shard needs --tiles, --seeds, --vary or several sources");
     return {{window}};
   }
   if (window) throw bad_input("--tiles cuts the whole canvas, so it cannot go with --window");
@@ -40,9 +47,7 @@ std::vector<Tile> list_tiles(const Canvas& canvas, const FileOptions& files,
   const auto [across, down] = *files.tiles;
   const auto [width, height] = tile_size(canvas, *files.tiles);
   const auto [shard, shards] = files.shard.value_or(std::array{0, 1});
-  if (shard < 0 || shard >= shards) {
-    throw bad_input("--shard I/N counts I from 0 to N - 1, so {}/{} is no shard", shard, shards);
-  }
+  check_shard({shard, shards});
 
   const int shared = canvas.vertex_grid ? 1 : 0;
   std::vector<Tile> tiles;

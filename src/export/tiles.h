@@ -20,6 +20,9 @@ struct Tile {
 /// do.
 std::array<int, 2> tile_size(const Canvas& canvas, std::array<int, 2> tiles);
 
+/// Refuses {I, N} unless I is from 0 to N - 1.
+void check_shard(std::array<int, 2> shard);
+
 /// In reading order. Without `tiles`, the one tile is the window.
 std::vector<Tile> list_tiles(const Canvas& canvas, const FileOptions& files,
                              const std::optional<Rect>& window, bool count_upwards);

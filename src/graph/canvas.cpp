@@ -31,6 +31,11 @@ bool set_extent(Canvas& canvas, std::string_view text) {
   return canvas.extent >= 1e-9 && canvas.extent <= 1e12;
 }
 
+bool set_depth(Canvas& canvas, std::string_view text) {
+  canvas.thickness = parse_real(text).value_or(0);
+  return canvas.thickness >= 1e-9 && canvas.thickness <= 1e12;
+}
+
 bool set_origin(Canvas& canvas, std::string_view text) {
   const std::vector<std::string_view> pieces = split(text, ",");
   if (pieces.size() < 2 || pieces.size() > 4) return false;
@@ -106,7 +111,7 @@ struct Setting {
   bool is_name = false;  ///< Then its case and blanks count.
 };
 
-constexpr std::array<Setting, 13> kSettings = {{
+constexpr std::array<Setting, 14> kSettings = {{
     {"size", set_size, "N, WxH or WxHxD, each a whole number from 1 to 1048576"},
     {"extent", set_extent, "a number from 1e-9 to 1e12"},
     {"origin", set_origin, "two to four numbers, as X,Y[,Z[,W]]"},
@@ -120,6 +125,7 @@ constexpr std::array<Setting, 13> kSettings = {{
     {"object", set_object, "the name of an object in the mesh's file", true},
     {"material", set_material, "the name of a material in the mesh's file", true},
     {"uv", set_uv, "the number of a UV set, from 0 to 255"},
+    {"depth", set_depth, "a number of world units from 1e-9 to 1e12"},
 }};
 
 }  // namespace
@@ -181,13 +187,20 @@ Grid Canvas::grid() const {
                     .pixels = pixels,
                     .wraps = wrap[index]};
   };
-  return {axis(0, width), axis(1, height), depth > 1 ? axis(2, depth) : GridAxis{origin[2]},
-          origin[3]};
+  GridAxis z = depth > 1 ? axis(2, depth) : GridAxis{origin[2]};
+  if (depth > 1 && thickness != 0) {
+    z.length = thickness;
+    z.steps = z.across;
+  }
+  return {axis(0, width), axis(1, height), z, origin[3]};
 }
 
 std::array<double, 3> Canvas::spans() const {
   const Grid pixels = grid();
-  return {extent, pixels.y.span(), depth > 1 ? pixels.z.span() : extent};
+  return {extent, pixels.y.span(),
+          depth > 1        ? pixels.z.span()
+          : thickness != 0 ? thickness
+                           : extent};
 }
 
 std::array<double, 3> Canvas::periods() const {

@@ -28,6 +28,7 @@ struct Canvas {
   int height = 1024;
   int depth = 1;
   double extent = 1;
+  double thickness = 0;  ///< The `depth` key: world units in z. 0 gives cubic voxels.
   std::array<double, 4> origin{};
   bool vertex_grid = false;
   std::array<bool, 3> wrap{};
@@ -58,7 +59,8 @@ struct Canvas {
   /// Refuses settings that are each valid but make no grid together. A surface's grid is that of
   /// its picture, as op::ReadSurface has it.
   [[nodiscard]] Grid grid() const;
-  /// World units across, down and through it. A flat canvas is one cut through a cube.
+  /// World units across, down and through it. With no `thickness`, a flat canvas is one cut through
+  /// a cube.
   [[nodiscard]] std::array<double, 3> spans() const;
   /// World units after which each axis repeats; 0 where it does not wrap.
   [[nodiscard]] std::array<double, 3> periods() const;

@@ -156,6 +156,11 @@ Canvas CanvasSources::resolve(const ImageFile* largest, const CanvasSettings& in
   Canvas canvas =
       layered(largest, inherited, layered(largest, inherited, std::nullopt).vertex_grid);
   place_on_surface(canvas, root_, overrides_, notes);
+  if (overrides_.canvas.contains("depth") && canvas.depth == 1 && !canvas.wrap[2]) {
+    notes.emplace_back(
+        "note: --depth is the length in z of a volume or a loop, and this canvas is neither; give "
+        "--size WxHxD for slices, or --bits for the depth of samples");
+  }
   const ImageFile* const sized_by = like_image_ != nullptr ? like_image_ : largest;
   if (like_preset_ || sized_by == nullptr || canvas.surface) return canvas;
   try {

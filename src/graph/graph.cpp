@@ -93,7 +93,7 @@ class Builder {
       if (!is_value || names_.is_read(*definition) || name == role::kSeaLevel.name) continue;
       if (const Definition* hidden = names_.shadowed_by(*definition)) {
         remark_on_hiding(*definition, *hidden);
-      } else if (is_settable(*definition) &&
+      } else if (names_.is_settable(*definition) &&
                  (definition->module == &root_ || overrides_.params.contains(name))) {
         warn(definition->name_span,
              fmt::format("nothing reads param `{}`, so setting it changes nothing", name));
@@ -140,16 +140,8 @@ class Builder {
     }
   }
 
-  [[nodiscard]] bool is_settable(const Definition& definition) const {
-    return definition.kind == Definition::Kind::param &&
-           names_.find_value(root_, definition.name) == &definition;
-  }
-
   void check_override_names() const {
-    std::vector<std::string> known;
-    for (const Definition* definition : names_.in_order()) {
-      if (is_settable(*definition)) known.push_back(definition->name);
-    }
+    const std::vector<std::string> known = names_.settable_params();
     for (const auto& [name, text] : overrides_.params) {
       if (std::count(known.begin(), known.end(), name) > 0) continue;
       throw error_at({}, fmt::format("{} has no param `{}`", root_.source.name, name),
@@ -165,7 +157,7 @@ class Builder {
                        "a number, string, list or range; a colour is written \"#rrggbb\"");
       }
       const auto set = overrides_.params.find(definition.name);
-      if (set != overrides_.params.end() && is_settable(definition)) {
+      if (set != overrides_.params.end() && names_.is_settable(definition)) {
         value = &read_override(definition.name, set->second, *value);
       }
     }
@@ -215,7 +207,7 @@ class Builder {
     const Expr* allowed = definition.range != nullptr
                               ? check_allowed(definition, expander_, definition.range->span)
                               : nullptr;
-    if (is_settable(definition)) {
+    if (names_.is_settable(definition)) {
       graph_.params.push_back(
           {definition.name, definition.description, &expander_.value_of(definition), allowed});
     }

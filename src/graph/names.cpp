@@ -194,4 +194,17 @@ Error Names::unknown(const Syntax& syntax, const Module& module,
                   fmt::format("unknown {} `{}`", called ? "function" : "name", name), hint);
 }
 
+bool Names::is_settable(const Definition& definition) const {
+  return definition.kind == Definition::Kind::param &&
+         find_value(*modules_[0], definition.name) == &definition;
+}
+
+std::vector<std::string> Names::settable_params() const {
+  std::vector<std::string> names;
+  for (const Definition* definition : order_) {
+    if (is_settable(*definition)) names.push_back(definition->name);
+  }
+  return names;
+}
+
 }  // namespace texkiln

@@ -30,6 +30,10 @@ class Names {
   /// Commas that were taken to part two numbers, but may have been meant as decimal ones.
   [[nodiscard]] const std::vector<Span>& doubtful_commas() const { return doubtful_commas_; }
 
+  /// Whether it is a param that the root sees, and so one that can be set from outside.
+  [[nodiscard]] bool is_settable(const Definition& definition) const;
+  [[nodiscard]] std::vector<std::string> settable_params() const;
+
   /// Every value and function, each after those that it refers to.
   [[nodiscard]] const std::vector<const Definition*>& in_order() const { return order_; }
   /// The root, then the files that it uses.

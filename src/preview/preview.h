@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "preview/camera.h"
+#include "preview/panel_settings.h"
 #include "preview/subject.h"
-#include "preview/variants.h"
 #include "texkiln/options.h"
 
 namespace texkiln::preview {

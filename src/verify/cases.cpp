@@ -40,8 +40,26 @@ Json json_of(const Comparison& comparison) {
           {"heat_map", or_null(!comparison.heat_map.empty(), comparison.heat_map.string())}};
 }
 
-std::ptrdiff_t count_failures(std::span<const CaseResult> cases) {
-  return std::ranges::count_if(cases, [](const CaseResult& one) { return !one.failure.empty(); });
+std::string junit_suite(std::string_view suite, std::span<const CaseResult> cases) {
+  const std::string name = xml_text(suite);
+  std::string xml =
+      fmt::format("  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"0\">\n", name,
+                  cases.size(), count_failures(cases));
+  for (const CaseResult& one : cases) {
+    xml += fmt::format(R"(    <testcase classname="{}" name="{}")", name, xml_text(one.name));
+    if (one.failure.empty()) {
+      xml += "/>\n";
+      continue;
+    }
+    const std::vector<std::string_view> lines = split(one.message, "\n");
+    xml += fmt::format(">\n      <failure type=\"{0}\" message=\"{1}\">{1}", xml_text(one.failure),
+                       xml_text(lines[0]));
+    for (const std::string_view line : std::span(lines).subspan(1)) {
+      xml.append("\n").append(xml_text(line));
+    }
+    xml += "</failure>\n    </testcase>\n";
+  }
+  return xml + "  </testsuite>\n";
 }
 
 }  // namespace
@@ -61,6 +79,10 @@ CaseResult case_of(std::string name, const Error& error) {
   return result;
 }
 
+std::ptrdiff_t count_failures(std::span<const CaseResult> cases) {
+  return std::ranges::count_if(cases, [](const CaseResult& one) { return !one.failure.empty(); });
+}
+
 std::string json_report(std::span<const CaseResult> cases, const std::vector<std::string>& notes) {
   Json report = {
       {"passed", count_failures(cases) == 0}, {"cases", Json::array()}, {"notes", notes}};
@@ -70,31 +92,26 @@ std::string json_report(std::span<const CaseResult> cases, const std::vector<std
                                {"failure", or_null(!one.failure.empty(), one.failure)},
                                {"message", one.message},
                                {"comparison", one.comparison ? json_of(*one.comparison) : Json()}});
+    report["cases"].back().update(job_fields(one.preset, one.variant));
   }
   return json_text(report);
 }
 
 std::string junit_report(std::string_view suite, std::span<const CaseResult> cases) {
-  const std::string name = xml_text(suite);
-  std::string xml = fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-      "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"0\">\n",
-      name, cases.size(), count_failures(cases));
-  for (const CaseResult& one : cases) {
-    xml += fmt::format(R"(    <testcase classname="{}" name="{}")", name, xml_text(one.name));
-    if (one.failure.empty()) {
-      xml += "/>\n";
-      continue;
-    }
-    const std::vector<std::string_view> lines = split(one.message, "\n");
-    xml += fmt::format(">\n      <failure type=\"{0}\" message=\"{1}\">{1}", xml_text(one.failure),
-                       xml_text(lines[0]));
-    for (const std::string_view line : std::span(lines).subspan(1)) {
-      xml.append("\n").append(xml_text(line));
-    }
-    xml += "</failure>\n    </testcase>\n";
+  const auto suite_of = [&](const CaseResult& one) {
+    return one.preset.empty() ? std::string(suite) : job_label(one.preset, one.variant);
+  };
+  std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n";
+  if (cases.empty()) xml += junit_suite(suite, cases);
+  while (!cases.empty()) {
+    const std::string name = suite_of(cases[0]);
+    const auto count =
+        std::ranges::find_if(cases, [&](const CaseResult& one) { return suite_of(one) != name; }) -
+        cases.begin();
+    xml += junit_suite(name, cases.first(count));
+    cases = cases.subspan(count);
   }
-  return xml + "  </testsuite>\n</testsuites>\n";
+  return xml + "</testsuites>\n";
 }
 
 }  // namespace texkiln

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "bake/variants.h"
 #include "texkiln/error.h"
 #include "verify/compare/compare.h"
 
@@ -19,14 +20,19 @@ struct CaseResult {
   std::optional<Comparison> comparison;
   ErrorKind status = ErrorKind::check_failed;  ///< The exit status that a failure calls for.
   bool from_error = false;  ///< Then the message stands alone, and may have several lines.
+  std::string preset;       ///< With `variant`, the job that it is of; empty if it is of none.
+  std::vector<Variant> variant;
 };
 
 CaseResult case_of(std::string name, const Comparison& comparison);
 /// Its failure is "assertion", "nan" for a pixel that is not finite, or "error".
 CaseResult case_of(std::string name, const Error& error);
 
+std::ptrdiff_t count_failures(std::span<const CaseResult> cases);
+
 std::string json_report(std::span<const CaseResult> cases,
                         const std::vector<std::string>& notes = {});
+/// Each job is a suite. `suite` names that of the other cases.
 std::string junit_report(std::string_view suite, std::span<const CaseResult> cases);
 
 }  // namespace texkiln

@@ -65,18 +65,18 @@ std::string golden_pattern(const fs::path& folder) {
   return pattern;
 }
 
-std::vector<fs::path> golden_paths(Source& source, const GoldenJob& job) {
+std::vector<fs::path> golden_paths(Source& source, const ExportJob& job) {
   const FilePlan plan(source, job);
   const Format& format = *plan.all_outputs()[0].spec.format;
   if (format.has(Format::mesh)) {
     throw bad_input("--golden compares images, and {} is a mesh; check its height, or use --lock",
                     format.name);
   }
-  if (plan.passes(0, plan.tiles()[0])[0].files[0].spec.is_cube) {
+  if (plan.files(0, plan.tiles()[0])[0].spec.is_cube) {
     throw bad_input("--golden compares a cube face by face, so not as {}; use png, or --lock",
                     format.name);
   }
-  return planned_paths(plan);
+  return paths_of_every_shard(plan);
 }
 
 fs::path heat_map_path(const fs::path& diff_folder, const fs::path& golden) {
@@ -90,6 +90,7 @@ std::vector<std::string> check_golden(Source& source, const GoldenJob& job,
   for (const std::uint64_t seed : plan.seeds()) {
     GoldenJob one_seed = job;
     if (job.files.seeds) one_seed.files.seeds = {seed, seed};
+    if (!job.files.tiles) one_seed.files.shard.reset();
     std::deque<Candidate> candidates;
     const Destination destination{
         .divert = [&](const PlannedFile& file) { return candidates.emplace_back(file).path(); },

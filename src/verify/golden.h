@@ -22,8 +22,8 @@ struct GoldenJob : ExportJob {
 /// The output path that stands for `folder`, whatever braces its name has.
 std::string golden_pattern(const std::filesystem::path& folder);
 
-/// Checks the job, and lists its golden files.
-std::vector<std::filesystem::path> golden_paths(Source& source, const GoldenJob& job);
+/// Checks the job, and lists the golden files of every shard.
+std::vector<std::filesystem::path> golden_paths(Source& source, const ExportJob& job);
 
 std::filesystem::path heat_map_path(const std::filesystem::path& diff_folder,
                                     const std::filesystem::path& golden);

@@ -47,7 +47,11 @@ bool is_stray(const std::filesystem::path& file, Source& source) {
   }
   const std::string_view rest = std::string_view(stem).substr(prefix.size());
   const auto names_it = [&](const Graph::Output& output) {
-    return rest.starts_with(output.name) && is_numbering(rest.substr(output.name.size()));
+    const auto is_varied = [&](const Graph::Param& param) {
+      return rest.starts_with(output.name + "_" + param.name);
+    };
+    return std::ranges::any_of(source.graph().params, is_varied) ||
+           (rest.starts_with(output.name) && is_numbering(rest.substr(output.name.size())));
   };
   return std::ranges::none_of(source.graph().outputs, names_it) &&
          std::ranges::none_of(source.graph().point_sets, names_it) &&

@@ -14,6 +14,12 @@ Json fields_or_nulls(bool apply, Json fields) {
   return fields;
 }
 
+Json job_fields(const std::string& preset, std::span<const Variant> variant) {
+  Json params = Json::object();
+  for (const Variant& each : variant) params[each.param] = each.value;
+  return {{"preset", or_null(!preset.empty(), preset)}, {"params", params}};
+}
+
 Json json_of(const ImageInfo& info) {
   constexpr std::array kKinds = {"unsigned", "signed", "float"};
   // As --format spells it.

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
+#include "bake/variants.h"
 #include "formats/read/row_source.h"
 
 namespace texkiln {
@@ -18,6 +19,10 @@ Json or_null(bool applies, const Value& value) {
 
 /// The same fields, all null unless they apply.
 Json fields_or_nulls(bool apply, Json fields);
+
+/// `preset`, which is null if it is empty, and `params`: the varied ones, with their values as
+/// typed.
+Json job_fields(const std::string& preset, std::span<const Variant> variant);
 
 Json json_of(const ImageInfo& info);
 Json json_of(const PixelPlace& place);

@@ -1,3 +1,3 @@
 texkiln_tests(engine
-  SOURCES invariance_test.cpp random_graph_test.cpp raster_nodes_test.cpp whole_bake_test.cpp
+  SOURCES depth_test.cpp invariance_test.cpp random_graph_test.cpp raster_nodes_test.cpp whole_bake_test.cpp
   LIBRARIES test_bake test_shell)

@@ -114,6 +114,7 @@ LockSettings lock_canvas(const Canvas& canvas, const RunOptions& run) {
   } else if (canvas.surface) {
     settings["projection"] = kProjectionNames[static_cast<std::size_t>(canvas.projection)];
   }
+  if (canvas.thickness != 0) settings["depth"] = exact_decimal(canvas.thickness);
   if (run.samples != 1) settings["samples"] = std::to_string(run.samples);
   if (const std::optional<Rect>& window = run.window) {
     settings["window"] =

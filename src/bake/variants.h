@@ -1,16 +1,14 @@
-// The settings that the panels of a contact sheet differ by.
+// The values that `--vary` gives a param.
 #pragma once
 
-#include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "bake/source.h"
+namespace texkiln {
 
-namespace texkiln::preview {
-
-inline constexpr std::size_t kMaxVariants = 64;
+struct Graph;
 
 /// A value for one param, or for the seed if there is no name.
 struct Variant {
@@ -18,11 +16,13 @@ struct Variant {
   std::string value;
 
   [[nodiscard]] std::string label() const { return (param.empty() ? "seed" : param) + "=" + value; }
+  friend bool operator==(const Variant&, const Variant&) = default;
 };
 
-std::vector<Variant> vary_seed(std::uint64_t first, std::uint64_t last);
-
 /// `typed` is NAME=A,B,C, NAME=LO..HI, or NAME alone for all that the param allows.
-std::vector<Variant> vary_param(const Graph& graph, std::string_view typed);
+std::vector<Variant> variants_of(const Graph& graph, std::string_view typed);
 
-}  // namespace texkiln::preview
+/// Such as "marble veins=3 gloss=0.5".
+std::string job_label(std::string source, std::span<const Variant> variant);
+
+}  // namespace texkiln

@@ -1,12 +1,13 @@
-#include "preview/variants.h"
+#include "bake/variants.h"
 
 #include <cmath>
 
 #include "base/make_error.h"
 #include "base/number.h"
 #include "base/suggest.h"
+#include "graph/graph.h"
 
-namespace texkiln::preview {
+namespace texkiln {
 namespace {
 
 constexpr int kSteps = 6;
@@ -92,21 +93,9 @@ std::vector<std::string> typed_values(const Graph::Param& param, std::string_vie
   return spread(*first, *last, param.value->number);
 }
 
-Error too_many() { return bad_input("a contact sheet holds at most {} pictures", kMaxVariants); }
-
 }  // namespace
 
-std::vector<Variant> vary_seed(std::uint64_t first, std::uint64_t last) {
-  if (first > last) throw bad_input("--seeds takes the lower seed first");
-  if (last - first >= kMaxVariants) throw too_many();
-  std::vector<Variant> variants;
-  for (std::uint64_t i = 0; i <= last - first; ++i) {
-    variants.push_back({"", std::to_string(first + i)});
-  }
-  return variants;
-}
-
-std::vector<Variant> vary_param(const Graph& graph, std::string_view typed) {
+std::vector<Variant> variants_of(const Graph& graph, std::string_view typed) {
   const std::size_t equals = typed.find('=');
   const Graph::Param& param = find_param(graph, trim(typed.substr(0, equals)));
   std::vector<Variant> variants;
@@ -118,8 +107,12 @@ std::vector<Variant> vary_param(const Graph& graph, std::string_view typed) {
     }
     variants.push_back({param.name, std::move(value)});
   }
-  if (variants.size() > kMaxVariants) throw too_many();
   return variants;
 }
 
-}  // namespace texkiln::preview
+std::string job_label(std::string source, std::span<const Variant> variant) {
+  for (const Variant& each : variant) source.append(" ").append(each.label());
+  return source;
+}
+
+}  // namespace texkiln
