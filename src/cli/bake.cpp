@@ -49,7 +49,8 @@ class BakeCommand {
   int run() {
     const bool needs_paths = batch_.has_several() || line_.has("--depfile");
     batch_.plan([&](const Job& job) {
-      return needs_paths ? paths_of_every_shard(FilePlan(*job.source, job.work)) : Batch::Paths();
+      return needs_paths ? planned_paths(FilePlan(*job.source, job.work), Shards::all)
+                         : Batch::Paths();
     });
     if (!batch_.has_several() && batch_.jobs()[0].failure) show(batch_.jobs()[0]);
     if (line_.has("--depfile")) open_depfile();

@@ -13,21 +13,12 @@ std::filesystem::path resolved(const std::filesystem::path& path) {
   return error ? whole.lexically_normal() : real;
 }
 
-std::vector<std::filesystem::path> planned_paths(const FilePlan& plan) {
+std::vector<std::filesystem::path> planned_paths(const FilePlan& plan, Shards shards) {
+  const bool all = shards == Shards::all;
   std::vector<std::filesystem::path> paths;
-  for (const std::uint64_t seed : plan.seeds()) {
+  for (const std::uint64_t seed : all ? plan.seeds_of_every_shard() : plan.seeds()) {
     for (const Tile& tile : plan.tiles()) {
-      if (!tile.in_shard) continue;
-      for (const PlannedFile& file : plan.files(seed, tile)) paths.push_back(file.path);
-    }
-  }
-  return paths;
-}
-
-std::vector<std::filesystem::path> paths_of_every_shard(const FilePlan& plan) {
-  std::vector<std::filesystem::path> paths;
-  for (const std::uint64_t seed : plan.seeds_of_every_shard()) {
-    for (const Tile& tile : plan.tiles()) {
+      if (!all && !tile.in_shard) continue;
       for (const PlannedFile& file : plan.files(seed, tile)) paths.push_back(file.path);
     }
   }

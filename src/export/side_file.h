@@ -13,11 +13,10 @@ namespace texkiln {
 /// input's, and the plan would be refused.
 inline constexpr std::string_view kNoFolder = "<folder>/";
 
-/// Every file that this run writes or finds already there, once each, in the order of baking.
-std::vector<std::filesystem::path> planned_paths(const FilePlan& plan);
+enum class Shards { own, all };
 
-/// The same for the runs of all shards together.
-std::vector<std::filesystem::path> paths_of_every_shard(const FilePlan& plan);
+/// Every file that those shards write or find already there, once each, in the order of baking.
+std::vector<std::filesystem::path> planned_paths(const FilePlan& plan, Shards shards = Shards::own);
 
 /// Absolute, and through any links, whether or not it exists yet.
 std::filesystem::path resolved(const std::filesystem::path& path);

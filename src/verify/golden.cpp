@@ -76,7 +76,7 @@ std::vector<fs::path> golden_paths(Source& source, const ExportJob& job) {
     throw bad_input("--golden compares a cube face by face, so not as {}; use png, or --lock",
                     format.name);
   }
-  return paths_of_every_shard(plan);
+  return planned_paths(plan, Shards::all);
 }
 
 fs::path heat_map_path(const fs::path& diff_folder, const fs::path& golden) {
