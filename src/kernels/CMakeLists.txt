@@ -9,6 +9,10 @@ target_include_directories(texkiln_kernels SYSTEM PRIVATE ${TEXKILN_HIGHWAY_INCL
 target_compile_definitions(texkiln_kernels PRIVATE
   HWY_COMPILE_ALL_ATTAINABLE HWY_IS_DEBUG_BUILD=0
   "HWY_DISABLED_TARGETS=(~(HWY_SCALAR|HWY_EMU128|HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_NEON))")
+# On x86, g++ leaves each chain of dependent steps in one piece unless it is asked to interleave
+# them, and the processor then waits. No operation changes. The other kernels gain nothing by it.
+set_source_files_properties(corner_noise.cpp simplex_noise.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 # g++ does not give implicit constructors the target that Highway asks for, so give it to all. Only
 # Highway's own code uses these instructions, and only once the CPU is known to have them.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")

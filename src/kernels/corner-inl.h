@@ -83,6 +83,22 @@ HWY_INLINE void corner_at(const CornerNoise& noise, const Lattice& lattice,
   }
 }
 
+template <int Dims>
+struct Corners {
+  Floats gradients[1 << Dims][Dims];
+};
+
+template <Kind K, int Dims>
+HWY_INLINE void find_corners(const CornerNoise& noise, const Lattice& lattice,
+                             const Bits (&cell)[Dims], Corners<Dims>& corners) {
+  Bits keys[Dims][2];
+  TEXKILN_UNROLL
+  for (int a = 0; a < Dims; ++a) key_axis<K>(lattice, a, cell[a], keys[a]);
+  _Pragma("GCC unroll 8") for (int corner = 0; corner < 1 << Dims; ++corner) {
+    corner_at<K, Dims>(noise, lattice, keys, corner, corners.gradients[corner]);
+  }
+}
+
 }  // namespace texkiln::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -1,6 +1,4 @@
 // Value, Perlin and white noise at any position: rotated, warped or differentiated.
-#include <bit>
-
 #include "kernels/noise.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -9,6 +7,7 @@
 
 #include "kernels/corner-inl.h"
 #include "kernels/dispatch.h"
+#include "kernels/near_cells-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace texkiln::HWY_NAMESPACE {
@@ -18,11 +17,6 @@ template <int Dims>
 struct InCell {
   Floats fraction[Dims];
   Floats weight[Dims];  ///< Of the far side.
-};
-
-template <int Dims>
-struct Corners {
-  Floats gradients[1 << Dims][Dims];
 };
 
 template <Kind K, int Dims, bool Derivative>
@@ -62,80 +56,33 @@ HWY_INLINE Floats blend_corners(const CornerNoise& noise, const InCell<Dims>& po
   return values[0];
 }
 
-template <Kind K, int Dims>
-HWY_INLINE void find_corners(const CornerNoise& noise, const Lattice& lattice,
-                             const Bits (&cell)[Dims], Corners<Dims>& corners) {
-  Bits keys[Dims][2];
-  TEXKILN_UNROLL
-  for (int a = 0; a < Dims; ++a) key_axis<K>(lattice, a, cell[a], keys[a]);
-  _Pragma("GCC unroll 4") for (int corner = 0; corner < 1 << Dims; ++corner) {
-    corner_at<K, Dims>(noise, lattice, keys, corner, corners.gradients[corner]);
-  }
-}
+/// The usual Perlin noise, as near_cells-inl.h takes it.
+template <int Dims>
+struct QuinticPerlin {
+  float scale;
 
-/// The first row after y that has another cell, or `end`.
-HWY_INLINE int end_of_row_cell(const std::uint32_t* cells, int y, int end) {
-  for (int first = y / kLanes * kLanes; first < end; first += kLanes) {
-    const auto is_other = hn::AndNot(hn::FirstN(kBits, HWY_MAX(0, y - first)),
-                                     load(cells + first) != splat_bits(cells[y]));
-    const auto lane = static_cast<int>(hn::FindFirstTrue(kBits, is_other));
-    if (lane >= 0) return HWY_MIN(end, first + lane);
-  }
-  return end;
-}
-
-/// A column whose pixels seldom leave their cells. It takes each row to be in those of the last,
-/// which saves finding them, and the fractions show if that was wrong. Returns how often it was.
-template <Kind K, int Dims, bool Derivative>
-HWY_INLINE int evaluate_steady_column(const CornerNoise& noise, const NoiseBlock& block, int x) {
-  const int height = block.block.height;
-  int moves = 0;
-  for (int y = 0; y < height; ++moves) {
-    const Place<Dims> place = locate<Dims>(block, x, y);
-    Corners<Dims> corners;
-    find_corners<K>(noise, *block.lattice, place.cell, corners);
+  HWY_INLINE Floats operator()(const Floats (&fractions)[Dims],
+                               const Corners<Dims>& corners) const {
     InCell<Dims> point;
-    Floats whole[Dims];
-    int end = height;
     TEXKILN_UNROLL
     for (int a = 0; a < Dims; ++a) {
-      point.fraction[a] = place.fraction[a];
-      whole[a] = hn::Floor(along_axis(block, a, x, y));
-      end = end_of_row_cell(block.terms[a].row_cells, y, end);
+      point.fraction[a] = fractions[a];
+      point.weight[a] = fade(Interpolation::quintic, fractions[a]);
     }
-    for (Bits largest = hn::Zero(kBits);;) {
-      TEXKILN_UNROLL
-      for (int a = 0; a < Dims; ++a) point.weight[a] = fade(noise.interpolation, point.fraction[a]);
-      emit(
-          block, x, y,
-          blend_corners<K, Dims, Derivative>(noise, point, corners.gradients) * splat(noise.scale));
-      if (++y == end) break;
-      TEXKILN_UNROLL
-      for (int a = 0; a < Dims; ++a) {
-        point.fraction[a] = along_axis(block, a, x, y) - whole[a];
-        largest =
-            a == 0 ? bits_of(point.fraction[a]) : hn::Max(largest, bits_of(point.fraction[a]));
-      }
-      if (!all_below(largest, std::bit_cast<std::uint32_t>(1.0F))) break;
-    }
+    return blend_corners<Kind::perlin, Dims, false>({}, point, corners.gradients) * splat(scale);
   }
-  return moves;
-}
+};
 
 // The arguments are copies, so that the compiler knows no store changes them.
 template <Kind K, int Dims, bool Derivative = false>
 void evaluate(const CornerNoise noise, const Lattice lattice, NoiseBlock block) {
   block.lattice = &lattice;
-  int left = 0;
-  if constexpr (K == Kind::perlin && !Derivative && Dims < 4) {
-    constexpr int kSteadyRows = 8;
-    for (bool is_steady = lattice.seeded_axis < 0; is_steady && left < block.block.width;
-         left += kLanes)
-      is_steady = evaluate_steady_column<K, Dims, Derivative>(noise, block, left) * kSteadyRows <=
-                  block.block.height;
+  if constexpr (K == Kind::perlin && !Derivative && (Dims == 2 || Dims == 3)) {
+    if (noise.interpolation == Interpolation::quintic && lattice.seeded_axis < 0)
+      return walk_near_cells<Dims>(QuinticPerlin<Dims>{noise.scale}, block);
   }
   walk_columns<InCell<Dims>, Corners<Dims>, Dims>(
-      block, left,
+      block,
       [&](int x, int y, InCell<Dims>& point, Bits(&cell)[Dims]) HWY_ATTR {
         const Place<Dims> place = locate<Dims>(block, x, y);
         TEXKILN_UNROLL

@@ -6,6 +6,8 @@
 #define TEXKILN_KERNELS_LATTICE_INL_H
 #endif
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "kernels/math-inl.h"
@@ -19,6 +21,18 @@ struct Place {
   Bits cell[Dims];
   Floats fraction[Dims];  ///< In [0, 1].
 };
+
+/// The most, along any axis, that a pixel is from its diagonal neighbour before displacement.
+HWY_INLINE double cells_per_pixel(const NoiseBlock& noise_block) {
+  const Block& block = noise_block.block;
+  double most = 0;
+  for (int a = 0; a < noise_block.lattice->dims; ++a) {
+    const Affine& map = noise_block.lattice->axes[a].map;
+    most = std::max(most, std::abs(map.slope[0] * (block.x[1] - block.x[0])) +
+                              std::abs(map.slope[1] * (block.y[1] - block.y[0])));
+  }
+  return most;
+}
 
 /// In cells from those of its column and row, the vector of pixels at column x of row y.
 HWY_INLINE Floats along_axis(const NoiseBlock& block, int axis, int x, int y) {
@@ -82,14 +96,14 @@ class ChangeDetector {
   int has_last_ = 0;
 };
 
-/// Emits a noise over a block from column `left`, a part of a column at a time:
+/// Emits a noise over a block, a part of a column at a time:
 ///   place(x, y, point, keys)  finds a vector of pixels, and the keys of their cells;
 ///   derive(keys, cell)        is called only where those change;
 ///   shade(point, cell)        gives the noise.
 /// As three short loops, they have no branch to mispredict, and many rows are in flight at once.
 template <class Point, class Cell, int Keys, class Placer, class Deriver, class Shader>
-HWY_INLINE void walk_columns(const NoiseBlock& block, int left, const Placer& place,
-                             const Deriver& derive, const Shader& shade) {
+HWY_INLINE void walk_columns(const NoiseBlock& block, const Placer& place, const Deriver& derive,
+                             const Shader& shade) {
   constexpr int kCacheBytes = 32 << 10;
   constexpr int kRows = HWY_MIN(32, kCacheBytes / (sizeof(Point) + sizeof(Cell)));
   Point points[kRows];
@@ -97,7 +111,7 @@ HWY_INLINE void walk_columns(const NoiseBlock& block, int left, const Placer& pl
   Cell cells[kRows + 1];  // The first is that of the row before.
   int cell_of[kRows];
   ChangeDetector<Keys> detector;
-  for (int x = left; x < block.block.width; x += kLanes) {
+  for (int x = 0; x < block.block.width; x += kLanes) {
     for (int top = 0; top < block.block.height; top += kRows) {
       const int rows = HWY_MIN(kRows, block.block.height - top);
       int count = 0;
@@ -206,15 +220,31 @@ HWY_INLINE void gradient_of(Bits hash, Floats (&gradient)[Dims]) {
                                            0.634393284F, 0.471396737F, 0.290284677F, 0.0980171403F};
     static constexpr float kSines[16] = {kCosines[7], kCosines[6], kCosines[5], kCosines[4],
                                          kCosines[3], kCosines[2], kCosines[1], kCosines[0]};
-    const Bits index = hn::ShiftRight<29>(hash);
-    gradient[0] = flip<3>(look_up(kCosines, index), hash);
-    gradient[1] = flip<4>(look_up(kSines, index), hash);
+    if constexpr (kLanes == 16) {
+      // A vector holds the cosines with both signs, so the next bit can be part of the index.
+      const Bits lane = hn::Iota(kBits, 0);
+      const Floats cosines = flip<31>(look_up(kCosines, hn::ShiftRight<1>(lane)), lane);
+      const Floats sines = look_up(kSines, hn::ShiftRight<1>(lane));
+      const auto index = hn::IndicesFromVec(kFloats, as_signed(hn::ShiftRight<28>(hash)));
+      gradient[0] = hn::TableLookupLanes(cosines, index);
+      gradient[1] = flip<4>(hn::TableLookupLanes(sines, index), hash);
+    } else {
+      const Bits index = hn::ShiftRight<29>(hash);
+      gradient[0] = flip<3>(look_up(kCosines, index), hash);
+      gradient[1] = flip<4>(look_up(kSines, index), hash);
+    }
   } else {
-    const Bits choice = hn::ShiftRight<16>(hn::ShiftLeft<4>(hash));
-    const Bits zero_axis = hn::ShiftRight<16>(choice * splat_bits(Dims));
+    // The axis that is 0 is ⌊Dims · choice / 2^16⌋, where the choice is bits 12 to 27.
+    const Ints choice = as_signed(hash & splat_bits(0x0FFFF000));
+    const auto is_before = [&](int axis) HWY_ATTR {
+      return hn::RebindMask(kFloats,
+                            choice < hn::Set(kInts, ((axis << 16) + Dims - 1) / Dims << 12));
+    };
     TEXKILN_UNROLL
     for (int a = 0; a < Dims; ++a) {
-      const Mask is_zero = hn::RebindMask(kFloats, zero_axis == splat_bits(a));
+      const Mask is_zero = a == 0          ? is_before(1)
+                           : a == Dims - 1 ? hn::Not(is_before(a))
+                                           : hn::AndNot(is_before(a), is_before(a + 1));
       gradient[a] = hn::IfThenZeroElse(is_zero, flip<0>(splat(1), hash));
       hash = hn::ShiftLeft<1>(hash);
     }

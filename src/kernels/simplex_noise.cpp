@@ -7,7 +7,7 @@
 #include <hwy/foreach_target.h>
 
 #include "kernels/dispatch.h"
-#include "kernels/lattice-inl.h"
+#include "kernels/near_cells-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace texkiln::HWY_NAMESPACE {
@@ -146,6 +146,36 @@ HWY_INLINE Vertex<Dims> find_vertex(const SimplexNoise& noise, const Lattice& la
   return vertex;
 }
 
+/// The usual simplex noise in 2D, as near_cells-inl.h takes it. The arithmetic is `evaluate`'s.
+struct PlainSimplex {
+  float scale;
+
+  HWY_INLINE Floats operator()(const Floats (&fractions)[2], const Corners<2>& corners) const {
+    const Mask along_x = fractions[0] > fractions[1];
+    Floats point[2] = {fractions[0], fractions[1]};
+    Floats side[2] = {splat(1), splat(0)};
+    Floats far[2] = {splat(1), splat(1)};
+    unskew(point);
+    unskew(side);
+    unskew(far);
+    const auto& gradients = corners.gradients;
+    const Floats from_side[2] = {point[0] - choose(along_x, side[0], side[1]),
+                                 point[1] - choose(along_x, side[1], side[0])};
+    const Floats side_gradient[2] = {choose(along_x, gradients[1][0], gradients[2][0]),
+                                     choose(along_x, gradients[1][1], gradients[2][1])};
+    const Floats from_far[2] = {point[0] - far[0], point[1] - far[1]};
+    return (splat(0) + of_vertex(point, gradients[0]) + of_vertex(from_side, side_gradient) +
+            of_vertex(from_far, gradients[3])) *
+           splat(scale);
+  }
+
+  static HWY_INLINE Floats of_vertex(const Floats (&d)[2], const Floats (&gradient)[2]) {
+    const Floats t = hn::Max(splat(Shape<2, false>::kRadiusSquared) - dot(d, d), splat(0));
+    const Floats t2 = t * t;
+    return t2 * t2 * dot(gradient, d);
+  }
+};
+
 // The arguments are copies, so that the compiler knows no store changes them.
 template <int Dims, bool Smooth, bool Derivative = false>
 void evaluate(const SimplexNoise noise, const Lattice lattice, NoiseBlock block) {
@@ -165,7 +195,7 @@ void evaluate(const SimplexNoise noise, const Lattice lattice, NoiseBlock block)
     Vertex<Dims> vertices[S::kVertices];
   };
   walk_columns<InCell, Simplex, Dims + 1>(
-      block, 0,
+      block,
       [&](int x, int y, InCell& point, Bits(&keys)[Dims + 1]) HWY_ATTR {
         Place<Dims> place = locate<Dims>(block, x, y);
         if constexpr (Dims < 4) {
@@ -219,6 +249,12 @@ void evaluate_any(const SimplexNoise& noise, const NoiseBlock& block) {
 }  // namespace
 
 void simplex_noise(const SimplexNoise& noise, const NoiseBlock& block) {
+  const Lattice& lattice = *block.lattice;
+  const bool wraps =
+      noise.rectangular || lattice.axes[0].period != 0 || lattice.axes[1].period != 0;
+  if (lattice.dims == 2 && lattice.seeded_axis < 0 && !wraps && !noise.smooth && !noise.grid8 &&
+      !noise.derivative)
+    return walk_near_cells<2>(PlainSimplex{noise.scale}, block);
   evaluate_any(noise, block);
 }
 
