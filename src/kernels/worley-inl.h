@@ -164,32 +164,41 @@ HWY_INLINE Floats chebyshev_border(const Floats (&p)[Dims], const Floats (&q)[Di
   return best;
 }
 
+/// The lesser of `distance` and that to the border between the owner at p and the point at q.
+template <int Dims>
+HWY_INLINE Floats nearer_border(Metric metric, const Floats (&p)[Dims], const Floats (&q)[Dims],
+                                Floats distance) {
+  const Floats border = metric == Metric::euclidean   ? euclidean_border(p, q)
+                        : metric == Metric::manhattan ? manhattan_border(p, q)
+                                                      : chebyshev_border(p, q);
+  Mask is_owner = q[0] == p[0];
+  TEXKILN_UNROLL
+  for (int a = 1; a < Dims; ++a) is_owner = hn::And(is_owner, q[a] == p[a]);
+  return choose(hn::AndNot(is_owner, border < distance), border, distance);
+}
+
+/// The measure past which no point has a border nearer than `distance`. A step changes the gap
+/// between two distances by at most two steps. The margin is for rounding.
+template <int Dims>
+HWY_INLINE Floats border_bound(Metric metric, const Owner<Dims>& owner, Floats distance) {
+  return distance_to_measure(
+      metric, measure_to_distance(metric, owner.nearest) + distance + distance + splat(1e-3F));
+}
+
 /// The distance to the border of the owner's region.
 template <int Dims>
 struct Border {
   Owner<Dims> owner;
-  Floats owner_distance;
   Floats distance;
   Floats limit;
 
-  HWY_INLINE Border(Metric metric, const Owner<Dims>& nearest)
-      : owner(nearest),
-        owner_distance(measure_to_distance(metric, nearest.nearest)),
-        distance(splat(kInfinity)),
-        limit(splat(kInfinity)) {}
+  HWY_INLINE explicit Border(const Owner<Dims>& nearest)
+      : owner(nearest), distance(splat(kInfinity)), limit(splat(kInfinity)) {}
   [[nodiscard]] HWY_INLINE Floats bound() const { return limit; }
 
   HWY_INLINE void visit(Metric metric, const Floats (&q)[Dims], Bits /*hash*/) {
-    const Floats border = metric == Metric::euclidean   ? euclidean_border(owner.offset, q)
-                          : metric == Metric::manhattan ? manhattan_border(owner.offset, q)
-                                                        : chebyshev_border(owner.offset, q);
-    Mask is_owner = q[0] == owner.offset[0];
-    TEXKILN_UNROLL
-    for (int a = 1; a < Dims; ++a) is_owner = hn::And(is_owner, q[a] == owner.offset[a]);
-    distance = choose(hn::AndNot(is_owner, border < distance), border, distance);
-    // A step changes the gap between two distances by at most two steps. The margin is for
-    // rounding.
-    limit = distance_to_measure(metric, owner_distance + distance + distance + splat(1e-3F));
+    distance = nearer_border(metric, owner.offset, q, distance);
+    limit = border_bound(metric, owner, distance);
   }
 };
 

@@ -87,8 +87,8 @@ class Neighbourhood {
   HWY_INLINE Neighbourhood() : is_known_{} {}
 
   template <class Visitor>
-  HWY_NOINLINE Visitor search(const WorleyNoise noise, const Lattice& lattice,
-                              const Place<Dims> place, Visitor visitor) {
+  HWY_INLINE Visitor search(const WorleyNoise& noise, const Lattice& lattice,
+                            const Place<Dims>& place, Visitor visitor) {
     if (cells_.changed(place.cell)) move_to(lattice, place);
     // Between them the pixels of a vector need nearly all nine cells of a layer, so asking about
     // each would cost more than it saves.
