@@ -80,22 +80,28 @@ void evaluate_radius(std::span<const Coordinate> parts, Reduction reduction, con
   }
 }
 
-void split_term(const LatticeTerm& term, std::uint32_t* cells, float* fractions) {
+void split_term(const LatticeTerm term, std::uint32_t* cells, float* fractions) {
   const Doubles slope = wide(term.slope);
   const Doubles offset = wide(term.offset);
   const Doubles period = wide(term.period != 0 ? term.period : 0x1p32);
   const Doubles per_period = wide(1) / period;
+  // Between these, a cell is its own remainder.
+  const Doubles least = wide(term.period != 0 ? 0 : -0x1p31);
+  const Doubles past = wide(term.period != 0 ? term.period : 0x1p31);
   for (int i = 0; i < term.count; i += kDoubleLanes) {
     const Doubles value = slope * hn::LoadU(kDoubles, term.positions + i) + offset + wide(0x1p-25);
     const Doubles whole = floor(value);
     const Doubles fraction = floor((value - whole) * wide(0x1p24)) * wide(0x1p-24);
     hn::StoreU(hn::DemoteTo(kNarrowFloats, fraction), kNarrowFloats, fractions + i);
 
-    Doubles cell = whole - period * floor(whole * per_period);
-    cell += hn::IfThenElseZero(cell < wide(0), period);
-    cell -= hn::IfThenElseZero(cell >= period, period);
-    cell -= hn::IfThenElseZero(cell >= wide(0x1p31), wide(0x1p32));
-    cell = hn::IfThenElseZero(hn::Abs(cell + wide(0.5)) < wide(0x1p31), cell);
+    Doubles cell = whole;
+    if (!hn::AllTrue(kDoubles, hn::And(whole >= least, whole < past))) {
+      cell -= period * floor(whole * per_period);
+      cell += hn::IfThenElseZero(cell < wide(0), period);
+      cell -= hn::IfThenElseZero(cell >= period, period);
+      cell -= hn::IfThenElseZero(cell >= wide(0x1p31), wide(0x1p32));
+      cell = hn::IfThenElseZero(hn::Abs(cell + wide(0.5)) < wide(0x1p31), cell);
+    }
     hn::StoreU(hn::DemoteTo(kNarrowInts, cell), kNarrowInts,
                reinterpret_cast<std::int32_t*>(cells + i));
   }

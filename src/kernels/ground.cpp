@@ -110,8 +110,10 @@ int tally_donors(const std::int32_t* receivers, int width, int first, int count,
     put(hn::ShiftLeft<28>(hn::BitCast(kBits, donors)) + splat_bits(1), kBits, tallies + first, at,
         count);
     const auto is_new = hn::And(lane > hn::Set(kInts, x - 1), lane < hn::Set(kInts, count));
-    found += static_cast<int>(
-        hn::CompressStore(cell, hn::And(is_new, donors < one), kInts, springs + found));
+    const auto is_spring = hn::And(is_new, donors < one);
+    // Not CompressStore, which takes over a hundred cycles on Zen 4.
+    hn::StoreU(hn::Compress(cell, is_spring), kInts, springs + found);
+    found += static_cast<int>(hn::CountTrue(kInts, is_spring));
   }
   return found;
 }

@@ -18,6 +18,7 @@ namespace texkiln::HWY_NAMESPACE {
 namespace {
 
 constexpr double kUnskew = 0.21132486540518713;  // (3 − √3)/6
+constexpr double kSlack = 1e-3;                  // In cells, for rounding.
 constexpr int kSpan = 128;                       // Pixels a side that are done at once.
 
 /// How the two forms of SimplexNoise lay out their vertices.
@@ -32,6 +33,11 @@ constexpr Form kRectangular = {{{1, 0}, {-0.5, 0.5}},
                                {{0.788675135F, -0.211324865F}, {0.366025404F, 1.36602540F}},
                                {2.0F / 3, 2}};
 
+struct Span {
+  int begin;
+  int end;
+};
+
 /// A run of columns or rows, each as a whole number of cells from `origin` and a fraction.
 struct Run {
   int count;
@@ -40,8 +46,9 @@ struct Run {
   double high;
   double first;
   double pixels_per_cell;  ///< 0 if all are at one place.
-  float wholes[kSpan];
-  float fractions[kSpan];
+  double cells_per_pixel;
+  float wholes[kSpan + kLanes] = {};
+  float fractions[kSpan + kLanes] = {};
 
   Run(const double* positions, int length, double slope, double offset, const float* split)
       : count(length) {
@@ -53,21 +60,36 @@ struct Run {
     low = std::min(first, at(length - 1));
     high = std::max(first, at(length - 1));
     pixels_per_cell = at(last) != first ? last / (at(last) - first) : 0;
-    for (int i = 0; i <= last; ++i) {
-      wholes[i] = static_cast<float>(std::floor(at(i)) - origin);
-      fractions[i] = split[i];
+    cells_per_pixel = (at(last) - first) / last;
+    const hn::ScalableTag<double> wide;
+    const hn::Rebind<float, decltype(wide)> narrow;
+    for (int i = 0; i <= last; i += static_cast<int>(hn::Lanes(wide))) {
+      const auto cells = hn::Set(wide, slope) * hn::LoadU(wide, positions + i) +
+                         hn::Set(wide, offset) + hn::Set(wide, 0x1p-25);
+      hn::StoreU(hn::DemoteTo(narrow, hn::Floor(cells) - hn::Set(wide, origin)), narrow,
+                 wholes + i);
     }
+    std::copy_n(split, last + 1, fractions);
   }
 
-  /// The pixels within `reach` cells of `center`, and a little more.
-  HWY_INLINE void span(double center, double reach, int& begin, int& end) const {
-    begin = 0;
-    end = count;
-    if (pixels_per_cell == 0) return;
-    const double middle = (center - first) * pixels_per_cell;
-    const double half = (reach + 1e-3) * std::abs(pixels_per_cell) + 0.05;
-    begin = static_cast<int>(std::clamp<double>(middle - half + 1, 0, count));
-    end = static_cast<int>(std::clamp<double>(middle + half + 1, 0, count));
+  /// The pixels within `reach` cells of `center`, and a little more. Away from the ends there are
+  /// as many for any centre, so that loops over them are predictable.
+  [[nodiscard]] HWY_INLINE Span span(double center, double reach) const {
+    if (pixels_per_cell == 0) return {0, count};
+    const double half = (reach + kSlack) * std::abs(pixels_per_cell) + 0.05;
+    const double begin = std::floor((center - first) * pixels_per_cell - half + 1);
+    const auto within = [&](double pixel) {
+      return static_cast<int>(std::clamp<double>(pixel, 0, count));
+    };
+    return {within(begin), within(begin + std::ceil(2 * half))};
+  }
+
+  /// In cells, no more than from `center` to the nearest of some pixels.
+  [[nodiscard]] HWY_INLINE double gap(double center, Span pixels) const {
+    const double a = first + pixels.begin * cells_per_pixel - center;
+    const double b = first + pixels.end * cells_per_pixel - center;
+    return std::max(
+        0.0, std::max(std::min(a, b), -std::max(a, b)) - kSlack - 0.05 * std::abs(cells_per_pixel));
   }
 
   /// From a point to the vector of pixels at `index`, in cells.
@@ -105,10 +127,10 @@ class Painter {
   }
 
   void paint() {
-    const double left = columns_.low - reach_[0] - 1e-3;
-    const double right = columns_.high + reach_[0] + 1e-3;
-    const double top = rows_.low - reach_[1] - 1e-3;
-    const double bottom = rows_.high + reach_[1] + 1e-3;
+    const double left = columns_.low - reach_[0] - kSlack;
+    const double right = columns_.high + reach_[0] + kSlack;
+    const double top = rows_.low - reach_[1] - kSlack;
+    const double bottom = rows_.high + reach_[1] + kSlack;
     const double* along_i = form_.steps[0];
     const double* along_j = form_.steps[1];
     const double area = along_i[0] * along_j[1] - along_i[1] * along_j[0];
@@ -152,33 +174,75 @@ class Painter {
     count_ = 0;
   }
 
-  HWY_INLINE void add_disc(double x, double y, float slope_x, float slope_y) {
-    int left = 0;
-    int right = 0;
-    int top = 0;
-    int bottom = 0;
-    columns_.span(x, reach_[0], left, right);
-    rows_.span(y, reach_[1], top, bottom);
-
+  /// What a disc's value needs of each row, from the first that it reaches.
+  struct DiscRows {
+    int top;
     float room[kSpan];
     float rise[kSpan];
+  };
+
+  HWY_INLINE void add_disc(double x, double y, float slope_x, float slope_y) {
+    const Span rows = rows_.span(y, reach_[1]);
+    DiscRows disc;
+    disc.top = rows.begin;
     const Run::Offsets down(rows_, y);
-    for (int row = top / kLanes * kLanes; row < bottom; row += kLanes) {
-      const Floats dy = down.at(row);
-      store(splat(radius_squared_) - dy * dy * splat(form_.squares[1]), room + row);
-      store(dy * splat(slope_y), rise + row);
+    for (int row = 0; row < rows.end - rows.begin; row += kLanes) {
+      const Floats dy = down.at(rows.begin + row);
+      store(splat(radius_squared_) - dy * dy * splat(form_.squares[1]), disc.room + row);
+      store(dy * splat(slope_y), disc.rise + row);
     }
     const Run::Offsets across(columns_, x);
-    const MutableView out = out_;
-    for (int column = left / kLanes * kLanes; column < right; column += kLanes) {
-      const Floats dx = across.at(column);
-      const Floats used = dx * dx * splat(form_.squares[0]);
-      const Floats level = dx * splat(slope_x);
-      for (int row = top; row < bottom; ++row) {
-        const Floats t = hn::Max(splat(room[row]) - used, splat(0));
+    const auto [left, right] = columns_.span(x, reach_[0]);
+    if (right <= left) return;
+    // A vector that is out of line with the cache is slower, but a small disc then needs fewer.
+    const int room = padded_width(columns_.count);
+    if (right - left <= kLanes)
+      return add_columns<1>(across, slope_x, disc, std::min(left, room - kLanes), rows);
+    if (right - left <= 2 * kLanes)
+      return add_columns<2>(across, slope_x, disc, std::min(left, room - 2 * kLanes), rows);
+    for (int column = left / kLanes * kLanes; column < right; column += 4 * kLanes) {
+      const double gap = columns_.gap(x, {column, column + 4 * kLanes}) / reach_[0];
+      Span chord = rows_.span(y, reach_[1] * std::sqrt(std::max(0.0, 1 - gap * gap)));
+      chord.end = std::min(chord.end, rows.end);
+      switch ((right - column - 1) / kLanes) {
+        case 0:
+          add_columns<1>(across, slope_x, disc, column, chord);
+          break;
+        case 1:
+          add_columns<2>(across, slope_x, disc, column, chord);
+          break;
+        case 2:
+          add_columns<3>(across, slope_x, disc, column, chord);
+          break;
+        default:
+          add_columns<4>(across, slope_x, disc, column, chord);
+          break;
+      }
+    }
+  }
+
+  /// Count vectors from `column`.
+  template <int Count>
+  HWY_INLINE void add_columns(const Run::Offsets& across, float slope_x, const DiscRows& disc,
+                              int column, Span rows) const {
+    Floats used[Count];
+    Floats level[Count];
+    TEXKILN_UNROLL
+    for (int i = 0; i < Count; ++i) {
+      const Floats dx = across.at(column + i * kLanes);
+      used[i] = dx * dx * splat(form_.squares[0]);
+      level[i] = dx * splat(slope_x);
+    }
+    const MutableView out = out_.moved(column, 0);
+    for (int y = rows.begin, row = y - disc.top; y < rows.end; ++y, ++row) {
+      const Floats room = splat(disc.room[row]);
+      const Floats rise = splat(disc.rise[row]);
+      float* pixels = out.row(y);
+      TEXKILN_UNROLL
+      for (int i = 0; i < Count; ++i, pixels += kLanes) {
+        const Floats t = hn::Max(room - used[i], splat(0));
         const Floats t2 = t * t;
-        float* pixels = out.row(row) + column;
-        store(load(pixels) + t2 * t2 * (level + splat(rise[row])), pixels);
+        store(load(pixels) + t2 * t2 * (level[i] + rise), pixels);
       }
     }
   }
@@ -201,11 +265,11 @@ class Painter {
 }  // namespace
 
 void grid_simplex_noise(const SimplexNoise& noise, const NoiseBlock& block) {
-  const Block& pixels = block.block;
+  const Block pixels = block.block;
   for (int y = 0; y < pixels.height; ++y) {
-    for (int x = 0; x < pixels.width; x += kLanes) {
-      store(load(block.addend.row(y) + x) + splat(0), block.out.row(y) + x);
-    }
+    const float* addend = block.addend.row(y);
+    float* out = block.out.row(y);
+    for (int x = 0; x < pixels.width; x += kLanes) store(load(addend + x) + splat(0), out + x);
   }
   const Affine& across = block.lattice->axes[0].map;
   const Affine& down = block.lattice->axes[1].map;
