@@ -45,7 +45,16 @@ ChunkCache::ChunkCache(const Stage& stage, double max_points, StageResults& stag
       capacity_(first_capacity(stage)),
       points_left_(max_points) {}
 
-void ChunkCache::read(int channel, const Rect& rect, Sheet sheet, MutableView out) {
+void ChunkCache::confine(const Rect& area, std::size_t chunks) {
+  area_ = area;
+  capacity_ = std::max(capacity_, chunks);
+}
+
+void ChunkCache::read(int channel, Rect rect, Sheet sheet, MutableView out) {
+  if (area_) {
+    rect.x -= area_->x;
+    rect.y -= area_->y;
+  }
   const auto copy = [&](const Key& key, bool wait) {
     const std::shared_ptr<const Chunk> chunk = fetch(key, wait);
     if (!chunk) return false;
@@ -137,11 +146,19 @@ std::shared_ptr<const ChunkCache::Chunk> ChunkCache::compute(const Key& key) {
         std::make_unique<Sampler>(tape_, stage_.grid, stage_.samples, edge_, stage_results_, simd_);
   }
   const Sheet sheet{key[2], std::bit_cast<float>(static_cast<std::int32_t>(key[3]))};
+  Rect rect{key[0] * edge_, key[1] * edge_, edge_, edge_};
+  if (area_) {
+    rect = {area_->x + rect.x, area_->y + rect.y,
+            std::min(edge_, area_->width - static_cast<int>(rect.x)),
+            std::min(edge_, area_->height - static_cast<int>(rect.y))};
+  }
   auto chunk = std::make_shared<Chunk>();
   chunk->reserve(stage_.inputs.size() * edge_ * edge_);
-  for (const View channel : sampler->run({key[0] * edge_, key[1] * edge_, edge_, edge_}, sheet)) {
-    for (int y = 0; y < edge_; ++y)
-      chunk->insert(chunk->end(), channel.row(y), channel.row(y) + edge_);
+  for (const View channel : sampler->run(rect, sheet)) {
+    for (int y = 0; y < edge_; ++y) {
+      if (y < rect.height) chunk->insert(chunk->end(), channel.row(y), channel.row(y) + rect.width);
+      chunk->resize(chunk->size() + (y < rect.height ? edge_ - rect.width : edge_));
+    }
   }
   const std::lock_guard lock(mutex_);
   idle_samplers_.push_back(std::move(sampler));

@@ -10,6 +10,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "engine/sampler.h"
@@ -28,7 +29,11 @@ class ChunkCache {
   ChunkCache(const Stage& stage, double max_points, StageResults& stage_results,
              ChunkBudget& budget, Simd simd);
 
-  void read(int channel, const Rect& rect, Sheet sheet, MutableView out);
+  /// Before the first read: all will lie in `area`, and so many chunks are in use at once. Chunks
+  /// then start at its corner and stop at its edges.
+  void confine(const Rect& area, std::size_t chunks);
+
+  void read(int channel, Rect rect, Sheet sheet, MutableView out);
 
   /// Pixels along a side of a chunk, and the memory that it takes.
   static int edge_for(const Stage& stage);
@@ -52,6 +57,7 @@ class ChunkCache {
   Stage stage_;
   Tape tape_;
   int edge_;
+  std::optional<Rect> area_;
   StageResults& stage_results_;
   ChunkBudget& budget_;
   Simd simd_;

@@ -47,7 +47,9 @@ class Forecast {
         follow({step.scatter->properties, from.grid, reach, from.blame});
         follow({step.scatter->body, from.grid, reach, from.blame});
       } else if (step.shared) {
-        want(shared_stage(step.value, from.grid), reach, from.blame);
+        const std::span<const Value> together = from.tape.shared_together;
+        want(shared_stage(together.empty() ? std::span(&step.value, 1) : together, from.grid),
+             reach, from.blame);
       } else if (stage != nullptr && stage->kind == Stage::Kind::on_demand) {
         want(*stage, through_lookup(step.value, from.grid, reach), stage);
       }

@@ -105,8 +105,9 @@ bool has_size_of_result(const Plane& plane, const Stage& stage) {
 
 }  // namespace
 
-PassPlan Engine::plan(const Pass& pass, int threads) const {
-  PassPlan plan{schedule_pass(pass, threads, options_.block), stages_beneath(pass.values())};
+PassPlan Engine::plan(const Pass& pass, int threads, bool is_frugal) const {
+  PassPlan plan{schedule_pass(pass, threads, options_.block, is_frugal),
+                stages_beneath(pass.values())};
   Work work;
   double kept = 0;
   const auto add_pass = [&](const Pass& one, const Schedule& schedule, double own_bytes) {
@@ -126,7 +127,8 @@ PassPlan Engine::plan(const Pass& pass, int threads) const {
       over.outputs = {{.channels = stage->inputs}};
       work.add(over.pixels() * over.samples * over.samples, stage);
       // Only a stage that lies over others can ask for chunks.
-      if (stage->depth() > 0) add_pass(over, schedule_pass(over, threads, options_.block), inputs);
+      if (stage->depth() > 0)
+        add_pass(over, schedule_pass(over, threads, options_.block, true), inputs);
       add_pass(over, {}, inputs + cells * stage->bytes_per_cell);
     }
     const auto size = stage->result_size;
@@ -145,9 +147,10 @@ PassPlan Engine::admit(const Pass& pass, double other_bytes) const {
   constexpr double kSurelyFits = 4 << 20;
   if (chosen.bytes + other_bytes > kSurelyFits) {
     const double available = available_memory();
+    if (chosen.bytes + other_bytes > available) chosen = plan(pass, options_.threads, true);
     // Fewer threads are better than no bake.
     while (chosen.schedule.threads > 1 && chosen.least_bytes + other_bytes > available) {
-      chosen = plan(pass, chosen.schedule.threads / 2);
+      chosen = plan(pass, chosen.schedule.threads / 2, true);
     }
     require_memory(chosen.least_bytes + other_bytes, "this bake");
     constexpr double kShareForChunks = 0.75;
@@ -271,7 +274,7 @@ void Engine::compute_whole(const Stage& stage) {
 }
 
 std::vector<OutputSummary> Engine::run_stage(const Pass& pass, const Stage& stage) {
-  Schedule schedule = schedule_pass(pass, options_.threads, options_.block);
+  Schedule schedule = schedule_pass(pass, options_.threads, options_.block, true);
   schedule.chunk_bytes = chunk_bytes_;
   schedule.stage_points = stage_points_;
   return run_pass(pass, schedule, stage_results_, options_.simd, [&](double done) {

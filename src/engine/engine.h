@@ -71,7 +71,7 @@ class Engine {
   std::vector<std::vector<float>> run_to_memory(Pass pass);
 
  private:
-  [[nodiscard]] PassPlan plan(const Pass& pass, int threads) const;
+  [[nodiscard]] PassPlan plan(const Pass& pass, int threads, bool is_frugal = false) const;
   void compute_stages(std::span<const Stage* const> stages);
   void compute_statistics(std::span<const Stage* const> batch);
   void compute_whole(const Stage& stage);

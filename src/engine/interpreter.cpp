@@ -54,7 +54,7 @@ Interpreter::Interpreter(const Tape& tape, const Grid& grid, int max_width, int 
     next += size_of(kind, max_width, max_height);
   }
   for (const Step& step : tape.steps) {
-    readers_.push_back(step.shared                    ? stage_results.reader_of(step.value, grid)
+    readers_.push_back(step.shared ? stage_results.reader_of(tape, step.value, grid)
                        : step.value->stage != nullptr ? stage_results.reader_of(*step.value->stage)
                                                       : PlaneReader());
     add_run({&step, &step + step.run});

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "engine/chunk_cache.h"
 #include "engine/pass.h"
 #include "engine/sampler.h"
+#include "engine/stage_results.h"
 
 namespace texkiln {
 namespace {
@@ -12,8 +14,9 @@ namespace {
 /// cache.
 constexpr int kUsualBlock = 128;
 constexpr int kLargestChosenBlock = 512;
-constexpr double kRegisterBudget = 32 << 20;  ///< For one thread.
-constexpr double kStripBudget = 48 << 20;     ///< For all threads; one band each may pass it.
+constexpr double kRegisterBudget = 32 << 20;   ///< For one thread.
+constexpr double kStripBudget = 48 << 20;      ///< For all threads; one band each may pass it.
+constexpr double kCompanionBudget = 48 << 20;  ///< For their chunks.
 /// A block or strip is doubled for the sake of its margins if that leaves this share of the work.
 constexpr double kWorthDoubling = 0.8;
 
@@ -47,10 +50,41 @@ int choose_block(const Tape& tape, int samples) {
   return edge;
 }
 
+/// Pixels of one channel of the shared plane that are in use at once.
+double shared_pixels(const Pass& pass, Halo margin, int rows) {
+  const double edge = kUsualBlock;
+  return (1.0 * pass.window.width * pass.samples + 2 * margin.x + edge) *
+         (1.0 * rows * pass.samples + 2 * margin.y + edge);
+}
+
+Tape tape_for(const Pass& pass, int threads, bool is_frugal) {
+  Tape plain = make_tape(pass.values());
+  // A Rect counts in int.
+  const double longest = 1.0 * std::max(pass.window.width, pass.window.height) * pass.samples;
+  if (std::ranges::none_of(plain.steps, &Step::shared) || longest > 0x1p30) return plain;
+  const double bytes =
+      sizeof(float) * shared_pixels(pass, plain.margin, threads * kUsualBlock) * pass.columns;
+  return make_tape_sharing(pass.values(),
+                           is_frugal ? 0 : static_cast<int>(kCompanionBudget / bytes));
+}
+
+void place_shared_plane(const Pass& pass, Schedule& schedule) {
+  const Halo margin = schedule.tape.margin;
+  const Rect& window = pass.window;
+  const int samples = pass.samples;
+  schedule.shared_area = {window.x * samples - margin.x, window.y * samples - margin.y,
+                          window.width * samples + 2 * margin.x,
+                          window.height * samples + 2 * margin.y};
+  const double edge =
+      ChunkCache::edge_for(shared_stage(schedule.tape.shared_together, pass.grid.refined(samples)));
+  schedule.shared_chunks = static_cast<std::size_t>(
+      shared_pixels(pass, margin, schedule.threads * schedule.strip_rows) / (edge * edge));
+}
+
 }  // namespace
 
-Schedule schedule_pass(const Pass& pass, int threads, int block) {
-  Schedule schedule{make_tape(pass.values())};
+Schedule schedule_pass(const Pass& pass, int threads, int block, bool is_frugal) {
+  Schedule schedule{tape_for(pass, threads, is_frugal)};
   schedule.block = block != 0 ? block : choose_block(schedule.tape, pass.samples);
 
   int band_rows = 1;
@@ -91,6 +125,7 @@ Schedule schedule_pass(const Pass& pass, int threads, int block) {
   schedule.bytes +=
       strip_bytes(rows) +
       schedule.threads * Sampler::bytes_needed(schedule.tape, pass.samples, schedule.block);
+  if (!schedule.tape.shared_together.empty()) place_shared_plane(pass, schedule);
   return schedule;
 }
 

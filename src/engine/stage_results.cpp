@@ -1,6 +1,7 @@
 #include "engine/stage_results.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "engine/chunk_cache.h"
 #include "raster/interpolate.h"
@@ -13,11 +14,13 @@ constexpr double kCanvasesRead = 256;
 
 }  // namespace
 
-Stage shared_stage(Value value, const Grid& grid) {
-  return {.name = "a wide halo",
-          .grid = grid,
-          .inputs = {value},
-          .digest = digest_of(value->digest, grid.digest())};
+Stage shared_stage(std::span<const Value> values, const Grid& grid) {
+  Stage stage{.name = "a wide halo",
+              .grid = grid,
+              .inputs = {values.begin(), values.end()},
+              .digest = grid.digest()};
+  for (const Value value : values) stage.digest = digest_of(value->digest, stage.digest);
+  return stage;
 }
 
 StageResults::StageResults(Simd simd) : simd_(simd) { start_pass(0, {}); }
@@ -25,6 +28,9 @@ StageResults::~StageResults() = default;
 
 void StageResults::start_pass(double points, const Schedule& schedule) {
   caches_.clear();
+  shared_together_.reset();
+  shared_area_ = schedule.shared_area;
+  shared_chunks_ = schedule.shared_chunks;
   budget_ = std::make_unique<ChunkBudget>();
   budget_->most = static_cast<std::int64_t>(std::min(schedule.chunk_bytes, 0x1p62));
   max_points_ = 0x1p27 + kCanvasesRead * points + schedule.stage_points;
@@ -55,8 +61,21 @@ PlaneReader StageResults::reader_of(const Stage& stage) {
   };
 }
 
-PlaneReader StageResults::reader_of(Value value, const Grid& grid) {
-  return reader_of(shared_stage(value, grid));
+PlaneReader StageResults::reader_of(const Tape& tape, Value value, const Grid& grid) {
+  const std::vector<Value>& together = tape.shared_together;
+  if (together.empty()) return reader_of(shared_stage({&value, 1}, grid));
+  const std::lock_guard lock(mutex_);
+  if (!shared_together_) {
+    shared_together_ = std::make_unique<ChunkCache>(shared_stage(together, grid),
+                                                    std::numeric_limits<double>::infinity(), *this,
+                                                    *budget_, simd_);
+    shared_together_->confine(shared_area_, shared_chunks_);
+  }
+  const auto channel = static_cast<int>(std::ranges::find(together, value) - together.begin());
+  return [chunks = shared_together_.get(), channel](int /*channel*/, const Rect& rect, Sheet sheet,
+                                                    MutableView out) {
+    chunks->read(channel, rect, sheet, out);
+  };
 }
 
 }  // namespace texkiln

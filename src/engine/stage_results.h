@@ -14,8 +14,8 @@ namespace texkiln {
 class ChunkCache;
 struct ChunkBudget;
 
-/// The stage that stands for a step that is `shared`.
-Stage shared_stage(Value value, const Grid& grid);
+/// The stage that stands for steps that are `shared`.
+Stage shared_stage(std::span<const Value> values, const Grid& grid);
 
 class StageResults {
  public:
@@ -38,12 +38,15 @@ class StageResults {
 
   /// A reader lasts until the next pass starts.
   PlaneReader reader_of(const Stage& stage);
-  /// For a step that is `shared`.
-  PlaneReader reader_of(Value value, const Grid& grid);
+  /// For a step that is `shared`. It reads that step's value, whatever channel it is asked for.
+  PlaneReader reader_of(const Tape& tape, Value value, const Grid& grid);
 
  private:
   Simd simd_;
   double max_points_ = 0;
+  Rect shared_area_;
+  std::size_t shared_chunks_ = 0;
+  std::unique_ptr<ChunkCache> shared_together_;
   std::unordered_map<const Stage*, std::shared_ptr<const Plane>> whole_;
   std::unique_ptr<ChunkBudget> budget_;
   std::mutex mutex_;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/make_error.h"
+#include "ir/companions.h"
 #include "ir/tape_order.h"
 
 namespace texkiln {
@@ -17,11 +18,13 @@ constexpr int kWidestMargin = 256;
 Halo widest(Halo a, Halo b) { return {std::max(a.x, b.x), std::max(a.y, b.y)}; }
 
 /// Works back from the results to how often, and how far around the block, each value is read.
-Needs find_needs(std::span<const Value> results, std::span<const Value> order) {
+Needs find_needs(std::span<const Value> results, std::span<const Value> order,
+                 std::span<const Value> companions = {}) {
   Needs needs;
   for (const Value result : results) ++needs[result.id].uses;
   for (auto value = order.rbegin(); value != order.rend(); ++value) {
-    if (!needs.contains(value->id) || needs[value->id].shared) continue;
+    if (!needs.contains(value->id)) continue;
+    if (needs[value->id].shared |= std::ranges::count(companions, *value) > 0) continue;
     const Need need = needs[value->id];
     const Halo halo = (*value)->halo;
     if (need.margin.widest() > kWidestMargin && !(*value)->inputs.empty()) {
@@ -166,6 +169,21 @@ class TapeWriter {
   std::map<Register, std::vector<int>> unused_;
 };
 
+Tape write_tape(std::span<const Value> results, std::span<const Value> order, Needs needs) {
+  TapeWriter writer(needs);
+  for (const StepGroup& group : group_steps(order, needs)) writer.add(group);
+  return writer.finish(results);
+}
+
+/// The outermost first.
+std::vector<Value> shared_values(const Tape& tape) {
+  std::vector<Value> shared;
+  for (auto step = tape.steps.rbegin(); step != tape.steps.rend(); ++step) {
+    if (step->shared) shared.push_back(step->value);
+  }
+  return shared;
+}
+
 }  // namespace
 
 std::vector<Value> dependencies(std::span<const Value> results) {
@@ -184,10 +202,19 @@ std::vector<Value> dependencies(std::span<const Value> results) {
 
 Tape make_tape(std::span<const Value> results) {
   const std::vector<Value> order = dependencies(results);
-  Needs needs = find_needs(results, order);
-  TapeWriter writer(needs);
-  for (const StepGroup& group : group_steps(order, needs)) writer.add(group);
-  return writer.finish(results);
+  return write_tape(results, order, find_needs(results, order));
+}
+
+Tape make_tape_sharing(std::span<const Value> results, int most_companions) {
+  Tape tape = make_tape(results);
+  if (const std::vector<Value> shared = shared_values(tape); !shared.empty()) {
+    const std::vector<Value> order = dependencies(results);
+    const std::vector<Value> companions =
+        choose_companions(results, order, shared, most_companions);
+    tape = write_tape(results, order, find_needs(results, order, companions));
+    tape.shared_together = shared_values(tape);
+  }
+  return tape;
 }
 
 }  // namespace texkiln

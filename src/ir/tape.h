@@ -43,6 +43,9 @@ struct Tape {
   std::vector<Register> registers;
   std::vector<int> results;  ///< The register of each result.
   Halo margin;               ///< The widest of any register.
+  /// The values of the shared steps, if they are the channels of one plane. If this is empty, each
+  /// has a plane to itself, which other tapes may read too.
+  std::vector<Value> shared_together;
 };
 
 /// The channels of one scatter that a tape needs.
@@ -55,6 +58,9 @@ struct ScatterTapes {
 };
 
 Tape make_tape(std::span<const Value> results);
+
+/// The same with `shared_together`, which holds up to so many companions too (ir/companions.h).
+Tape make_tape_sharing(std::span<const Value> results, int most_companions);
 
 /// The values that `results` need, themselves included, in order. Stages' inputs are left out.
 std::vector<Value> dependencies(std::span<const Value> results);
