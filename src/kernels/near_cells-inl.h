@@ -1,5 +1,5 @@
-// Three walks down a column of vectors, for a noise that has a gradient at each corner of a cell.
-// Behind most warps, neighbouring pixels lie in few cells, so the first two hash far less often
+// Walks down a column of vectors, for a noise that has a gradient at each corner of a cell.
+// Behind most warps, neighbouring pixels lie in few cells, so most of them hash far less often
 // than once a row. All give the same bits. The noise is a function of the fractions of a vector
 // of pixels and of the Corners of their cells.
 //
@@ -19,10 +19,11 @@ HWY_BEFORE_NAMESPACE();
 namespace texkiln::HWY_NAMESPACE {
 
 template <int Dims>
-struct HashedRow {
-  Floats fractions[Dims];
+HWY_INLINE Corners<Dims> corners_of(const Lattice& lattice, const Bits (&cells)[Dims]) {
   Corners<Dims> corners;
-};
+  find_corners<Kind::perlin>({}, lattice, cells, corners);
+  return corners;
+}
 
 /// As `locate`, with the column's own terms kept in registers.
 template <int Dims>
@@ -58,15 +59,6 @@ struct Column {
     }
     return place;
   }
-
-  [[nodiscard]] HWY_INLINE HashedRow<Dims> hash(int y) const {
-    const Place<Dims> place = locate(y);
-    HashedRow<Dims> row;
-    TEXKILN_UNROLL
-    for (int a = 0; a < Dims; ++a) row.fractions[a] = place.fraction[a];
-    find_corners<Kind::perlin>({}, *block.lattice, place.cell, row.corners);
-    return row;
-  }
 };
 
 /// The first row after y that has another cell, or `end`.
@@ -96,8 +88,9 @@ HWY_NOINLINE int walk_steadily(const Noise noise, const Lattice lattice, NoiseBl
       whole[a] = hn::Floor(column.along(a, y));
       end = end_of_row_cell(block.terms[a].row_cells, y, end);
     }
-    const HashedRow<Dims> first = column.hash(y);
-    emit(block, x, y, noise(first.fractions, first.corners));
+    const Place<Dims> first = column.locate(y);
+    const Corners<Dims> corners = corners_of(lattice, first.cell);
+    emit(block, x, y, noise(first.fraction, corners));
     while (++y < end) {
       Floats fractions[Dims];
       Bits largest = hn::Zero(kBits);  // Without a sign, a negative number is a large one.
@@ -107,7 +100,7 @@ HWY_NOINLINE int walk_steadily(const Noise noise, const Lattice lattice, NoiseBl
         largest = a == 0 ? bits_of(fractions[a]) : hn::Max(largest, bits_of(fractions[a]));
       }
       if (!all_below(largest, std::bit_cast<std::uint32_t>(1.0F))) break;
-      emit(block, x, y, noise(fractions, first.corners));
+      emit(block, x, y, noise(fractions, corners));
     }
   }
   return y;
@@ -193,8 +186,7 @@ HWY_NOINLINE int walk_in_boxes(const Noise noise, const Lattice lattice, NoiseBl
       in_box.cells[a] -= start;
       cells[a] = start + Box::steps(a);
     }
-    Corners<Dims> corners;
-    find_corners<Kind::perlin>({}, lattice, cells, corners);
+    const Corners<Dims> corners = corners_of(lattice, cells);
     const int first = y;
     for (; y <= last; y += kRows) {
       Place<Dims> places[kRows];
@@ -214,28 +206,49 @@ HWY_NOINLINE int walk_in_boxes(const Noise noise, const Lattice lattice, NoiseBl
   return y;
 }
 
-/// For pixels anywhere. Gradients are found ahead of their use, so that the processor need not wait
-/// for them: one row ahead where two sets fit in its registers, and otherwise a batch.
-template <int Dims, class Noise>
-HWY_NOINLINE void walk_hashing(const Noise noise, const Lattice lattice, NoiseBlock block, int x,
-                               int y, int end) {
+/// For pixels anywhere. Gradients are found a row ahead, so that the processor need not wait for
+/// them. If `Compares`, they are kept while the cells stay the same, as they often do where the
+/// displacement is nearly constant. Returns how many rows it hashed.
+template <bool Compares, class Noise>
+HWY_NOINLINE int walk_hashing(const Noise noise, const Lattice lattice, NoiseBlock block, int x,
+                              int y, int end) {
   block.lattice = &lattice;
-  const Column<Dims> column(block, x);
-  if constexpr (Dims == 2) {
-    for (HashedRow<Dims> row = column.hash(y); y < end; ++y) {
-      const HashedRow<Dims> next = column.hash(HWY_MIN(y + 1, end - 1));
-      emit(block, x, y, noise(row.fractions, row.corners));
-      row = next;
+  const Column<2> column(block, x);
+  Place<2> place = column.locate(y);
+  Corners<2> corners = corners_of(lattice, place.cell);
+  int hashed = 0;
+  for (; y < end; ++y) {
+    const Place<2> next = column.locate(HWY_MIN(y + 1, end - 1));
+    const Bits moved = (next.cell[0] ^ place.cell[0]) | (next.cell[1] ^ place.cell[1]);
+    if (Compares && hn::AllTrue(kBits, moved == hn::Zero(kBits))) {
+      emit(block, x, y, noise(place.fraction, corners));
+    } else {
+      const Corners<2> coming = corners_of(lattice, next.cell);
+      emit(block, x, y, noise(place.fraction, corners));
+      corners = coming;
+      ++hashed;
     }
-  } else {
-    constexpr int kBatch = 8;
-    HashedRow<Dims> rows[kBatch];
-    for (; y < end; y += kBatch) {
-      const int count = HWY_MIN(kBatch, end - y);
-      for (int r = 0; r < count; ++r) rows[r] = column.hash(y + r);
-      for (int r = 0; r < count; ++r)
-        emit(block, x, y + r, noise(rows[r].fractions, rows[r].corners));
+    place = next;
+  }
+  return hashed;
+}
+
+/// The same in 3D, where two rows' gradients do not fit in the registers: a batch is hashed first.
+template <class Noise>
+HWY_NOINLINE void walk_in_batches(const Noise noise, const Lattice lattice, NoiseBlock block, int x,
+                                  int y, int end) {
+  constexpr int kBatch = 8;
+  block.lattice = &lattice;
+  const Column<3> column(block, x);
+  Place<3> places[kBatch];
+  Corners<3> corners[kBatch];
+  for (; y < end; y += kBatch) {
+    const int count = HWY_MIN(kBatch, end - y);
+    for (int r = 0; r < count; ++r) {
+      places[r] = column.locate(y + r);
+      corners[r] = corners_of(lattice, places[r].cell);
     }
+    for (int r = 0; r < count; ++r) emit(block, x, y + r, noise(places[r].fraction, corners[r]));
   }
 }
 
@@ -250,12 +263,21 @@ HWY_INLINE void walk_near_cells(const Noise& noise, const NoiseBlock& block) {
   const double pixels_per_cell = 1 / cells_per_pixel(block);
   const bool suits_boxes = pixels_per_cell >= kLeastForBoxes;
   const Lattice& lattice = *block.lattice;
+  [[maybe_unused]] bool compares = true;
   for (int x = 0; x < block.block.width; x += kLanes) {
     int y = pixels_per_cell >= kLeastForSteady ? walk_steadily<Dims>(noise, lattice, block, x) : 0;
     while (y < height) {
       if (suits_boxes) y = walk_in_boxes<Dims>(noise, lattice, block, x, y);
       const int end = suits_boxes ? HWY_MIN(height, y + kRowsBetweenTries) : height;
-      if (y < end) walk_hashing<Dims>(noise, lattice, block, x, y, end);
+      if (y == end) break;
+      if constexpr (Dims == 3) {
+        walk_in_batches(noise, lattice, block, x, y, end);
+      } else if (compares) {
+        // Where most rows move, the comparison is only a branch to mispredict.
+        compares = 2 * walk_hashing<true>(noise, lattice, block, x, y, end) <= end - y;
+      } else {
+        walk_hashing<false>(noise, lattice, block, x, y, end);
+      }
       y = end;
     }
   }
