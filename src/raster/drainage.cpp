@@ -29,7 +29,9 @@ void draw_all_receivers(const Plane& height, const Routing& routing, Workers wor
   const TerrainGrid& grid = routing.grid;
   const int width = height.width;
   const double aspect = grid.cell_width / grid.cell_height;
-  sweep({&height}, grid, workers.threads, [&](int y, const ThreeRows* rows) {
+  sweep({&height}, 1, grid, workers.threads, [&](const SweptRow& swept) {
+    const int y = swept.y;
+    const ThreeRows* rows = swept.rows;
     const Cell row = y * width;
     Cell* out = &receivers[row];
     if (!grid.wrap_y && (y == 0 || y == height.height - 1)) return std::iota(out, out + width, row);

@@ -80,7 +80,8 @@ class Erosion {
       level.maturity = static_cast<float>(
           exact::pow(std::min(1.0, settings_.strength), 2 / std::sqrt(level.fineness)));
       if (fields_.rain != nullptr) level.restraints.emplace(fields_, width, height, grid, threads_);
-      Plane input = last ? std::exchange(full, {}) : resample(full, width, height, grid, threads_);
+      Plane input =
+          last ? std::exchange(full, {}) : resample(full, width, height, grid, {threads_, simd_});
       if (size == kCoarsest) {
         slope_ = typical(steepness(input, grid, threads_)) * level.size;
         ground = {input, Plane(width, height)};
@@ -98,7 +99,7 @@ class Erosion {
   [[nodiscard]] Ground refine(const Ground& coarse, const Plane& input, const Level& level) const {
     const TerrainGrid& grid = level.grid;
     const auto enlarged = [&](const Plane& plane) {
-      return resample(plane, input.width, input.height, grid, threads_);
+      return resample(plane, input.width, input.height, grid, {threads_, simd_});
     };
     // Detail goes with the slope that bore it, or a worn cliff would leave its outline behind.
     Plane survival = steepness(coarse.surface, grid, threads_);
@@ -109,15 +110,15 @@ class Erosion {
           std::min(1.0F, (survival.values[cell] + gentle) / (before.values[cell] + gentle));
       survival.values[cell] = ratio * ratio * (1 - 0.3F * level.maturity);
     }
-    const Resampler survivals(survival, input.width, input.height, grid);
-    const Resampler old_inputs(input_, input.width, input.height, grid);
+    const Resampler survivals(survival, input.width, input.height, grid, simd_);
+    const Resampler old_inputs(input_, input.width, input.height, grid, simd_);
     const Plane surface = enlarged(coarse.surface);
     const Plane sediment = enlarged(coarse.sediment);
     // A random push of about a cell bends the ridges and rivers that lay along the coarse grid.
     const Plane knots_x = random_knots(input, 4, derive_seed(level.seed, 1));
     const Plane knots_y = random_knots(input, 4, derive_seed(level.seed, 2));
-    const Resampler pushes_x(knots_x, input.width, input.height, grid);
-    const Resampler pushes_y(knots_y, input.width, input.height, grid);
+    const Resampler pushes_x(knots_x, input.width, input.height, grid, simd_);
+    const Resampler pushes_y(knots_y, input.width, input.height, grid, simd_);
     const double push = 1.3 * level.maturity;
 
     Ground fine{Plane(input.width, input.height), Plane(input.width, input.height)};
@@ -174,7 +175,8 @@ class Erosion {
     Plane limit = steepness(input_, level.grid, threads_);
     for (float& value : limit.values) value = static_cast<float>(0.8 * rise) + 0.4F * value;
     // Uneven rock starts gullies even on a smooth slope.
-    Plane softness = random_swell(limit, 2, derive_seed(level.seed, 3), level.grid, threads_);
+    Plane softness =
+        random_swell(limit, 2, derive_seed(level.seed, 3), level.grid, {threads_, simd_});
     for (float& value : softness.values) value = 1 + 0.5F * value;
 
     // What is harder than usual is held back in every process. What is softer is only cut faster.
@@ -192,19 +194,18 @@ class Erosion {
       land.incise(cutting, softness);
       if (depositing && supply > 0) {
         land.deposit(depth, grade);
-        land.spread(20);
+        for (int i = 0; i < 4; ++i) land.diffuse({}, 5);
       }
       for (int pass = 0; pass < (coarse ? 3 : 1); ++pass) land.slide(limit, 0.3F * level.maturity);
       land.restrain(&Restraints::erodibility);
       if (coarse || left % 3 == 0) land.rebound();
-      land.creep(creeping, silting);
-      land.spread(2);
+      land.diffuse({{creeping, silting}}, 2);
       land.restrain(&Restraints::erodibility);
       land.hold_bounds();
     }
     if (level.last) {
       // A crest or a stream one cell wide would look beaded once it is enlarged.
-      land.creep(0.55F * level.maturity, 0);
+      land.diffuse({{0.55F * level.maturity, 0}}, 0);
       land.hold_bounds();
       land.route(level.seed, true);
       land.fill_pits();

@@ -26,7 +26,7 @@ void roughen(UnitTerrain& terrain, const TerrainGrid& grid, int threads) {
   const double longest = std::max(hills.width, hills.height);
   float amplitude = 0.0005F;
   for (int count = 8; count < longest; count *= 2) {
-    const Plane swell = random_swell(hills, longest / count, count, grid, threads);
+    const Plane swell = random_swell(hills, longest / count, count, grid, {threads});
     for (std::size_t i = 0; i < height.size(); ++i) hills.values[i] += amplitude * swell.values[i];
     amplitude *= 0.7F;
   }

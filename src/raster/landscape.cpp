@@ -94,6 +94,7 @@ void Landscape::incise_band(const Incision& incision, const Plane& softness,
       simd_, incision,
       {first, end - first, receiver + first, &drainage_.upstream[first], &softness.values[first]},
       shares.get());
+  for (int cell = first; cell < end; cell += 16) __builtin_prefetch(surface + cell, 1, 2);
   for (auto next = part.order.rbegin(); next != part.order.rend(); ++next) {
     const std::ptrdiff_t cell = *next;
     const float cut = shares[cell - first] * positive(surface[cell] - surface[receiver[cell]]);
@@ -165,32 +166,30 @@ void Landscape::fill_pits() {
 }
 
 void Landscape::slide(const Plane& limit, float rate) {
-  sweep({&ground_.surface}, grid_, threads_, [&](int y, const ThreeRows* rows) {
-    slide_row(simd_, *rows, limit.row(y), rate, ground_.surface.row(y), lost_.row(y));
+  sweep({&ground_.surface}, 1, grid_, threads_, [&](const SweptRow& row) {
+    slide_row(simd_, *row.rows, limit.row(row.y), rate, ground_.surface.row(row.y),
+              lost_.row(row.y));
   });
 }
 
-void Landscape::creep(float rate, float hollow_rate) {
-  sweep({&ground_.surface}, grid_, threads_, [&](int y, const ThreeRows* rows) {
-    creep_row(simd_, *rows, rate, hollow_rate, ground_.surface.row(y));
+void Landscape::diffuse(std::optional<Creep> creep, int spreadings) {
+  const int passes = (creep ? 1 : 0) + spreadings;
+  sweep({&ground_.surface, &ground_.sediment}, passes, grid_, threads_, [&](const SweptRow& row) {
+    float* surface = row.next != nullptr ? row.next[0] : ground_.surface.row(row.y);
+    float* sediment = row.next != nullptr ? row.next[1] : ground_.sediment.row(row.y);
+    if (!creep || row.pass > 0)
+      return spread_row(simd_, row.rows[0], row.rows[1], surface, sediment);
+    creep_row(simd_, row.rows[0], creep->rate, creep->hollow_rate, surface);
+    std::copy_n(row.rows[1].centre, lost_.width, sediment);
   });
-}
-
-void Landscape::spread(int passes) {
-  for (int pass = 0; pass < passes; ++pass) {
-    sweep({&ground_.surface, &ground_.sediment}, grid_, threads_,
-          [&](int y, const ThreeRows* rows) {
-            spread_row(simd_, rows[0], rows[1], ground_.surface.row(y), ground_.sediment.row(y));
-          });
-  }
 }
 
 void Landscape::rebound() {
   constexpr int kReach = 12;  // Cells. Valleys narrower than this deepen; wider forms are kept.
   constexpr float kShare = 0.85F;
   const Plane mean = resample(lost_, std::max(1, lost_.width / kReach),
-                              std::max(1, lost_.height / kReach), grid_, threads_);
-  const Resampler lift(mean, lost_.width, lost_.height, grid_);
+                              std::max(1, lost_.height / kReach), grid_, {threads_, simd_});
+  const Resampler lift(mean, lost_.width, lost_.height, grid_, simd_);
   for_each_row(lost_.width, lost_.height, threads_, [&](int y) {
     float* surface = ground_.surface.row(y);
     float* lifted = lost_.row(y);

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -45,10 +46,14 @@ class Landscape {
 
   /// Ground steeper than `limit` falls away at `rate`, at most 0.3. It sharpens ridges.
   void slide(const Plane& limit, float rate);
-  /// Diffuses the surface at `rate`, and hollows at `hollow_rate` more. Their sum is at most 1.
-  void creep(float rate, float hollow_rate);
-  /// Diffuses the sediment alone, which levels valley floors and spreads fans.
-  void spread(int passes);
+  /// The surface diffuses at `rate`, and hollows at `hollow_rate` more. Their sum is at most 1.
+  struct Creep {
+    float rate = 0;
+    float hollow_rate = 0;
+  };
+  /// Any creep, and then some spreadings of the sediment alone, which level valley floors and
+  /// spread fans.
+  void diffuse(std::optional<Creep> creep, int spreadings);
   /// Lifts the land by most of what it has lately lost nearby, as the crust does, so that valleys
   /// deepen while the mountains keep their height.
   void rebound();

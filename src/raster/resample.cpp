@@ -70,48 +70,45 @@ AxisFilter shrinking_filter(int from, int to, bool wrap) {
   return filter;
 }
 
-Resampler::Resampler(const Plane& plane, int width, int height, const TerrainGrid& grid)
-    : plane_(plane), rows_(filter_between(plane.height, height, grid.wrap_y)), width_(width) {
-  AxisFilter columns = filter_between(plane.width, width, grid.wrap_x);
-  for (const std::vector<Tap>& taps : columns) taps_ = std::max(taps_, taps.size());
-  for (std::vector<Tap>& taps : columns) {
-    taps.resize(taps_, {taps[0].cell, 0});
-    for (const Tap& tap : taps) {
-      cells_.push_back(tap.cell);
-      weights_.push_back(tap.weight);
+Resampler::Resampler(const Plane& plane, int width, int height, const TerrainGrid& grid, Simd simd)
+    : plane_(plane),
+      rows_(filter_between(plane.height, height, grid.wrap_y)),
+      columns_{.width = width},
+      simd_(simd) {
+  const AxisFilter columns = filter_between(plane.width, width, grid.wrap_x);
+  for (const std::vector<Tap>& taps : columns)
+    columns_.taps = std::max(columns_.taps, static_cast<int>(taps.size()));
+  for (int i = 0; i < columns_.taps; ++i) {
+    for (int x = 0; x < padded_width(width); ++x) {
+      const std::vector<Tap>& taps = columns[std::min(x, width - 1)];
+      const Tap tap = i < std::ssize(taps) ? taps[i] : Tap{taps[0].cell, 0};
+      columns_.cells.push_back(tap.cell);
+      columns_.weights.push_back(tap.weight);
     }
   }
 }
 
 void Resampler::make_row(int y, float* out) const {
-  std::vector<double> line(plane_.width);
-  for (const Tap& tap : rows_[y]) {
-    const float* source = plane_.row(tap.cell);
-    for (int x = 0; x < plane_.width; ++x) line[x] += tap.weight * source[x];
-  }
-  const auto across = [&](auto taps) {
-    for (std::size_t x = 0; x < static_cast<std::size_t>(width_); ++x) {
-      double sum = 0;
-      for (std::size_t i = 0; i < taps; ++i)
-        sum += weights_[x * taps + i] * line[cells_[x * taps + i]];
-      out[x] = static_cast<float>(sum);
-    }
-  };
-  // An axis that grows has four, and a constant lets the loop unroll.
-  taps_ == 4 ? across(std::integral_constant<std::size_t, 4>()) : across(taps_);
+  std::vector<double> line(plane_.width + kRowPadding);
+  for (const Tap& tap : rows_[y])
+    add_weighted_row(simd_, {plane_.row(tap.cell), plane_.row(tap.cell + 1)}, tap.weight,
+                     line.data());
+  filter_columns(simd_, columns_, line.data(), out);
 }
 
 std::vector<float> Resampler::row(int y) const {
-  std::vector<float> values(width_);
+  std::vector<float> values(columns_.width);
   make_row(y, values.data());
   return values;
 }
 
-Plane resample(const Plane& plane, int width, int height, const TerrainGrid& grid, int threads) {
-  const Resampler resampler(plane, width, height, grid);
+Plane resample(const Plane& plane, int width, int height, const TerrainGrid& grid,
+               Workers workers) {
+  const Resampler resampler(plane, width, height, grid, workers.simd);
   Plane result(width, height);
   const int cells_read = std::max(width, plane.width * (plane.height / height));
-  for_each_row(cells_read, height, threads, [&](int y) { resampler.make_row(y, result.row(y)); });
+  for_each_row(cells_read, height, workers.threads,
+               [&](int y) { resampler.make_row(y, result.row(y)); });
   return result;
 }
 
@@ -127,8 +124,8 @@ Plane random_knots(const Plane& like, double spacing, std::uint64_t seed) {
 }
 
 Plane random_swell(const Plane& like, double spacing, std::uint64_t seed, const TerrainGrid& grid,
-                   int threads) {
-  return resample(random_knots(like, spacing, seed), like.width, like.height, grid, threads);
+                   Workers workers) {
+  return resample(random_knots(like, spacing, seed), like.width, like.height, grid, workers);
 }
 
 }  // namespace texkiln

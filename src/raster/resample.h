@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/plane.h"
+#include "kernels/resample_row.h"
 #include "raster/terrain_grid.h"
 
 namespace texkiln {
@@ -28,12 +29,12 @@ AxisFilter box_filter(int from, int to);
 
 /// `plane` at another size: by `shrinking_filter` on an axis that shrinks, and by a Catmull-Rom
 /// spline on one that grows. Only the wrapping of `grid` matters.
-Plane resample(const Plane& plane, int width, int height, const TerrainGrid& grid, int threads);
+Plane resample(const Plane& plane, int width, int height, const TerrainGrid& grid, Workers workers);
 
 /// The same a row at a time, for a result that need not be held. `plane` must outlive this.
 class Resampler {
  public:
-  Resampler(const Plane& plane, int width, int height, const TerrainGrid& grid);
+  Resampler(const Plane& plane, int width, int height, const TerrainGrid& grid, Simd simd);
 
   void make_row(int y, float* out) const;
   [[nodiscard]] std::vector<float> row(int y) const;
@@ -41,10 +42,8 @@ class Resampler {
  private:
   const Plane& plane_;
   AxisFilter rows_;
-  int width_;
-  std::size_t taps_ = 0;  ///< For each column; those that need fewer end with weights of 0.
-  std::vector<int> cells_;
-  std::vector<double> weights_;
+  ColumnTaps columns_;
+  Simd simd_;
 };
 
 /// The four cells round a point, in any planes the size of `like`. Cell (0, 0) is at the origin.
@@ -82,6 +81,6 @@ Plane random_knots(const Plane& like, double spacing, std::uint64_t seed);
 /// A plane the size of `like` that swells smoothly between about -1 and 1, at random, with
 /// `spacing` cells between independent values.
 Plane random_swell(const Plane& like, double spacing, std::uint64_t seed, const TerrainGrid& grid,
-                   int threads);
+                   Workers workers);
 
 }  // namespace texkiln

@@ -7,8 +7,8 @@ namespace texkiln {
 Restraints::Restraints(const ErosionFields& fields, int width, int height, const TerrainGrid& grid,
                        int threads)
     : freedom(width, height, 1),
-      erodibility(resample(*fields.erodibility, width, height, grid, threads)),
-      rain(resample(*fields.rain, width, height, grid, threads)) {
+      erodibility(resample(*fields.erodibility, width, height, grid, {threads})),
+      rain(resample(*fields.rain, width, height, grid, {threads})) {
   const Plane& fine = *fields.erodibility;
   for (int y = 0; y < fine.height; ++y) {
     for (int x = 0; x < fine.width; ++x) {

@@ -73,9 +73,9 @@ Plane settled(const Plane& rock, const Plane& cover, const TerrainGrid& grid, do
     coarse.cell_width *= static_cast<double>(rock.width) / width;
     coarse.cell_height *= static_cast<double>(rock.height) / height;
     // It is the movement that is enlarged, not the result, so that what stayed put keeps its edges.
-    Plane stayed = resample(cover, width, height, grid, threads);
+    Plane stayed = resample(cover, width, height, grid, {threads});
     Plane arrived =
-        settled(resample(rock, width, height, grid, threads), stayed, coarse, slope, threads);
+        settled(resample(rock, width, height, grid, {threads}), stayed, coarse, slope, threads);
     for (std::size_t cell = 0; cell < stayed.values.size(); ++cell) {
       const float before = stayed.values[cell];
       stayed.values[cell] = arrived.values[cell] < before ? arrived.values[cell] / before : 1;

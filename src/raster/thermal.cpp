@@ -77,7 +77,7 @@ class Slide {
     TerrainGrid grid = grid_;
     grid.cell_width *= stretch;
     grid.cell_height *= static_cast<double>(start_.height) / height;
-    const Plane small = resample(start_, width, height, grid, threads_);
+    const Plane small = resample(start_, width, height, grid, {threads_});
     Slide coarse(small, grid, slope_, threads_);
     coarse.solve();
 

@@ -44,7 +44,7 @@ Plane make_pyramid(std::span<const Plane> pictures, int threads) {
     Plane level;
     for (int side = edge / 2; side > 0; side /= 2) {
       level = resample(level.width > 0 ? level : pictures[i], side, side,
-                       {.wrap_x = true, .wrap_y = true}, threads);
+                       {.wrap_x = true, .wrap_y = true}, {threads});
       next = std::ranges::copy(level.values, next).out;
     }
   }

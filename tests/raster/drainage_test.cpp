@@ -12,7 +12,7 @@ TEST_CASE("every cell is walked once, after its donors, and counts all that drai
        {std::pair(2, 2), {2, 9}, {3, 2}, {19, 23}, {1500, 260}, {5, 70000}}) {
     for (int variant = 0; variant < 4; ++variant) {
       const TerrainGrid grid{.wrap_x = variant % 2 == 1, .wrap_y = variant >= 2};
-      const Plane ground = random_swell(Plane(width, height), 6, variant, grid, 1);
+      const Plane ground = random_swell(Plane(width, height), 6, variant, grid, {1});
       Drainage drainage;
       route_water(ground, {.grid = grid, .seed = 7}, {3, choose_simd()}, drainage);
 

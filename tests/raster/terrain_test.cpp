@@ -49,7 +49,7 @@ double distance(const Plane& a, const Plane& b) {
 Plane hills(int width, int height) {
   Plane sum(width, height);
   for (int count = 4; count <= 64; count *= 2) {
-    const Plane swell = random_swell(sum, static_cast<double>(width) / count, count, kTorus, 1);
+    const Plane swell = random_swell(sum, static_cast<double>(width) / count, count, kTorus, {1});
     sum = plane_of(width, height,
                    [&](int x, int y) { return sum.at(x, y) + swell.at(x, y) * 128.0 / count; });
   }
@@ -211,7 +211,7 @@ TEST_CASE("erosion scales with the heights, and keeps its look at any extent and
   const double change = distance(eroded, land);
   CHECK(distance(times(eroded_height(times(land, 1e-3), kOpen, {}, 1), 1e3), eroded) <
         0.1 * change);
-  CHECK(distance(resample(eroded_height(hills(300, 300), kOpen, {}, 1), 128, 128, kOpen, 1),
+  CHECK(distance(resample(eroded_height(hills(300, 300), kOpen, {}, 1), 128, 128, kOpen, {1}),
                  eroded) < 0.4 * change);
 }
 
