@@ -114,7 +114,7 @@ class OperationRunner {
     Plane all(width_, height_);
     for (const auto& [seed, area] : seed_areas(seeds, width_, height_)) {
       sheet.seed = seed;
-      LookupBlock pixels{call_.block, rests_of(read.lookup), {part.row(0), width_}};
+      LookupBlock pixels{call_.block, rests_of(read.lookup), {part.row(0), width_}, call_.simd};
       pixels.block = {
           area.width(),  area.height(), call_.block.x + area.left, call_.block.y + area.top,
           call_.block.z, call_.block.w};
@@ -206,7 +206,7 @@ class OperationRunner {
   }
 
   [[nodiscard]] LookupBlock pixels_for(const PlaneLookup& lookup) const {
-    return {call_.block, rests_of(lookup), call_.out};
+    return {call_.block, rests_of(lookup), call_.out, call_.simd};
   }
 
   void look_up(const PlaneLookup& lookup, const RectReader& read) const {

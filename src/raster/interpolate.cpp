@@ -3,112 +3,103 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <memory>
 
 namespace texkiln {
 namespace {
 
-/// Where a position falls along one axis, and the weights of the pixels at -1, +1 and +2 from it.
-struct Footprint {
-  std::int64_t pixel = 0;
-  std::array<float, 3> weights{};
-  bool valid = false;
-
-  /// As differences from the pixel itself, so that a flat plane comes through exactly.
-  [[nodiscard]] float blend(float before, float at, float after, float beyond) const {
-    if (weights[1] == 0) return at;
-    return at +
-           (weights[0] * (before - at) + weights[1] * (after - at) + weights[2] * (beyond - at));
-  }
-};
-
-Footprint footprint_at(double index, Filter filter) {
-  if (!(std::abs(index) < 0x1p52)) return {};
-  // Rounding to 2^-20 of a pixel puts a position that was meant to be on a pixel exactly on it.
-  index += filter == Filter::nearest ? 0.5 + 0x1p-21 : 0x1p-21;
-  auto pixel = static_cast<std::int64_t>(index);
-  if (static_cast<double>(pixel) > index) --pixel;
-  const float t =
-      static_cast<float>(static_cast<int>((index - static_cast<double>(pixel)) * 0x1p20)) *
-      0x1p-20F;
-  const float s = 1 - t;
-  switch (filter) {
-    case Filter::linear:
-      return {pixel, {0, t, 0}, true};
-    case Filter::cubic:  // Catmull and Rom's.
-      return {pixel, {-0.5F * t * s * s, t * (0.5F + t * (2 - 1.5F * t)), -0.5F * t * t * s}, true};
-    case Filter::spline:
-      return {pixel, {s * s * s / 6, (1 + 3 * t * (1 + t * s)) / 6, t * t * t / 6}, true};
-    default:
-      return {pixel, {}, true};
-  }
-}
-
-/// The footprints of a block along one axis of the plane, kept once where rows or columns agree.
+/// Where the pixels of a block fall along one axis of the plane, and their weights.
 class Footprints {
  public:
-  Footprints(const PlaneLookup& lookup, const LookupBlock& pixels, int axis) {
+  /// If the lookup is `separable`, only one for each column or row is kept.
+  Footprints(const PlaneLookup& lookup, const LookupBlock& pixels, int axis, bool separable)
+      : column_step_(separable && axis == 1 ? 0 : 1),
+        row_step_(!separable ? pixels.block.width : axis) {
     const Block& block = pixels.block;
-    const Affine& map = lookup.maps[axis];
+    const int count = index_of(block.width - 1, block.height - 1) + 1;
+    room_ = count + 2 * kRowPadding;
+    pixels_ = std::make_unique_for_overwrite<double[]>(room_);
+    weights_ = std::make_unique_for_overwrite<float[]>(3 * room_);
+    std::fill_n(&pixels_[count], room_ - count, 0);
+
+    const Affine map = lookup.maps[axis];
     const View rest = pixels.rests[axis];
-    const int columns = map.slope[0] != 0 || rest.origin != nullptr ? block.width : 1;
-    const int rows = map.slope[1] != 0 || rest.origin != nullptr ? block.height : 1;
-    column_step = columns > 1 ? 1 : 0;
-    row_step = rows > 1 ? columns : 0;
-    all_.reserve(static_cast<std::size_t>(columns) * rows);
-    for (int y = 0; y < rows; ++y) {
+    const double scale = lookup.rest_scales[axis];
+    const int columns = column_step_ != 0 ? block.width : 1;
+    for (int y = 0; y < (row_step_ != 0 ? block.height : 1); ++y) {
       const double row = map.slope[1] * block.y[y] + map.base(block);
-      for (int x = 0; x < columns; ++x) {
-        const double moved = rest.origin != nullptr ? lookup.rest_scales[axis] * rest.row(y)[x] : 0;
-        all_.push_back(footprint_at(map.slope[0] * block.x[x] + row + moved, lookup.filter));
+      double* positions = &pixels_[index_of(0, y)];
+      for (int x = 0; x < columns; ++x) positions[x] = map.slope[0] * block.x[x] + row;
+      for (int x = 0; rest.origin != nullptr && x < columns; ++x)
+        positions[x] += scale * rest.row(y)[x];
+    }
+    find_taps(pixels.simd, lookup.filter, count + kRowPadding, pixels_.get(),
+              {&weights_[0], &weights_[room_], &weights_[2 * room_]});
+  }
+
+  /// From (x, y) along its row. A pixel is NaN where the position is no good.
+  [[nodiscard]] const double* pixels(int x, int y) const { return &pixels_[index_of(x, y)]; }
+  [[nodiscard]] TapWeights weights(int x, int y) const {
+    const float* first = &weights_[index_of(x, y)];
+    return {first, first + room_, first + 2 * room_};
+  }
+
+  /// The first and last pixel that a patch reads; the first is the greater if it reads none.
+  [[nodiscard]] std::pair<double, double> bounds(int left, int top, int right, int bottom) const {
+    constexpr int kAtOnce = 4;  // Or each comparison would wait for the last.
+    std::array<double, kAtOnce> first{0x1p53, 0x1p53, 0x1p53, 0x1p53};
+    std::array<double, kAtOnce> last{-0x1p53, -0x1p53, -0x1p53, -0x1p53};
+    const int count = column_step_ != 0 ? right - left : 1;
+    for (int y = top; y < (row_step_ != 0 ? bottom : top + 1); ++y) {
+      const double* row = pixels(left, y);
+      for (int x = 0; x < count; x += kAtOnce) {
+        for (int k = 0; k < kAtOnce; ++k) {
+          const double pixel = row[std::min(x + k, count - 1)];
+          first[k] = std::min(first[k], pixel);
+          last[k] = std::max(last[k], pixel);
+        }
       }
     }
+    return {std::ranges::min(first) - 1, std::ranges::max(last) + 2};
   }
-
-  [[nodiscard]] const Footprint& at(int x, int y) const {
-    return all_[x * column_step + y * row_step];
-  }
-
-  /// The first and last pixel that a patch reads; the first is the greater if none is valid.
-  [[nodiscard]] std::pair<std::int64_t, std::int64_t> bounds(int left, int top, int right,
-                                                             int bottom) const {
-    std::int64_t first = std::int64_t{1} << 53;
-    std::int64_t last = -first;
-    for (int y = top; y < (row_step != 0 ? bottom : top + 1); ++y) {
-      for (int x = left; x < (column_step != 0 ? right : left + 1); ++x) {
-        if (!at(x, y).valid) continue;
-        first = std::min(first, at(x, y).pixel - 1);
-        last = std::max(last, at(x, y).pixel + 2);
-      }
-    }
-    return {first, last};
-  }
-
-  int column_step = 0;
-  int row_step = 0;
 
  private:
-  std::vector<Footprint> all_;
+  [[nodiscard]] int index_of(int x, int y) const { return x * column_step_ + y * row_step_; }
+
+  int column_step_;
+  int row_step_;
+  std::ptrdiff_t room_ = 0;
+  std::unique_ptr<double[]> pixels_;
+  std::unique_ptr<float[]> weights_;
 };
 
-struct Interpolator {
-  Footprints across;
-  Footprints down;
-  const RectReader& read;
-  std::vector<float>& scratch;
-  MutableView out;
+class Interpolator {
+ public:
+  Interpolator(const PlaneLookup& lookup, const LookupBlock& pixels, const RectReader& read,
+               std::vector<float>& scratch)
+      : separable_(pixels.rests[0].origin == nullptr && pixels.rests[1].origin == nullptr &&
+                   lookup.maps[0].slope[1] == 0 && lookup.maps[1].slope[0] == 0),
+        across_(lookup, pixels, 0, separable_),
+        down_(lookup, pixels, 1, separable_),
+        read_(read),
+        scratch_(scratch),
+        out_(pixels.out),
+        simd_(pixels.simd),
+        places_(pixels.block.width) {}
 
   /// Fetches what a patch of the block reads, halving the patch until that is not too much.
   void run(int left, int top, int right, int bottom) {
-    const auto [x0, x1] = across.bounds(left, top, right, bottom);
-    const auto [y0, y1] = down.bounds(left, top, right, bottom);
+    const auto [x0, x1] = across_.bounds(left, top, right, bottom);
+    const auto [y0, y1] = down_.bounds(left, top, right, bottom);
     const int width = right - left;
     const int height = bottom - top;
     if (x0 > x1 || y0 > y1) {
-      for (int y = top; y < bottom; ++y) std::fill_n(out.row(y) + left, width, kNaN);
-    } else if (static_cast<double>(x1 - x0 + 1) * static_cast<double>(y1 - y0 + 1) <=
-               64.0 + 8.0 * width * height) {
-      const Rect source{x0, y0, static_cast<int>(x1 - x0 + 1), static_cast<int>(y1 - y0 + 1)};
-      blend(source, {left, top, width, height});
+      for (int y = top; y < bottom; ++y)
+        std::fill_n(out_.row(y) + left, width, std::numeric_limits<float>::quiet_NaN());
+    } else if ((x1 - x0 + 1) * (y1 - y0 + 1) <= 64.0 + 8.0 * width * height) {
+      blend({static_cast<std::int64_t>(x0), static_cast<std::int64_t>(y0),
+             static_cast<int>(x1 - x0 + 1), static_cast<int>(y1 - y0 + 1)},
+            left, top, width, height);
     } else if (width > height) {
       run(left, top, left + width / 2, bottom);
       run(left + width / 2, top, right, bottom);
@@ -118,47 +109,56 @@ struct Interpolator {
     }
   }
 
-  void blend(const Rect& source, const Rect& patch) {
-    const bool separable = across.row_step == 0 && down.column_step == 0;
-    const std::size_t fetched = static_cast<std::size_t>(source.width) * source.height;
-    const std::size_t needed = fetched + (separable ? patch.width * source.height : 0);
-    if (scratch.size() < needed) scratch.resize(needed);
-    const MutableView pixels{scratch.data(), source.width};
-    read(source, pixels);
+ private:
+  /// From the first that was fetched. A NaN's weights are NaN too, so any pixel will do for it.
+  static int steps_to(double pixel, std::int64_t first) {
+    return static_cast<int>(std::max(1.0, pixel - static_cast<double>(first)));
+  }
 
-    const auto left = static_cast<int>(patch.x);
-    const auto along_row = [&](int x, int y, std::ptrdiff_t row) {
-      const Footprint& f = across.at(left + x, y);
-      if (!f.valid) return kNaN;
-      const float* p = pixels.row(row) + (f.pixel - source.x);
-      return f.blend(p[-1], p[0], p[1], p[2]);
-    };
+  void blend(const Rect& source, int left, int top, int width, int height) {
+    const int stride = padded_width(width);
+    const std::size_t fetched = static_cast<std::size_t>(source.width) * source.height;
+    const std::size_t needed =
+        fetched + std::size_t{1} * stride * (1 + (separable_ ? source.height : 4));
+    if (scratch_.size() < needed) scratch_.resize(needed);
+    const MutableView pixels{scratch_.data(), source.width};
+    float* result = scratch_.data() + fetched;
+    const MutableView rows{result + stride, stride};
+    read_(source, pixels);
+
     // Without rotation or warp, each row of the source is blended sideways just once.
-    const MutableView rows{scratch.data() + fetched, patch.width};
-    for (int row = 0; separable && row < source.height; ++row) {
-      for (int x = 0; x < patch.width; ++x) rows.row(row)[x] = along_row(x, 0, row);
+    if (separable_) {
+      for (int x = 0; x < width; ++x) places_[x] = steps_to(across_.pixels(left, 0)[x], source.x);
+      for (int y = 0; y < source.height; ++y)
+        blend_along(simd_, pixels.row(y), places_.data(), across_.weights(left, 0), width,
+                    rows.row(y));
     }
-    for (auto y = static_cast<int>(patch.y); y < patch.y + patch.height; ++y) {
-      float* result = out.row(y) + left;
-      if (separable && down.at(0, y).valid) {
-        const Footprint f = down.at(0, y);
-        const View near = rows.moved(0, f.pixel - source.y);
-        for (int x = 0; x < patch.width; ++x) {
-          result[x] = f.blend(near.row(-1)[x], near.row(0)[x], near.row(1)[x], near.row(2)[x]);
-        }
-        continue;
+    for (int y = top; y < top + height; ++y) {
+      const double* columns = across_.pixels(left, y);
+      const double* lines = down_.pixels(left, y);
+      if (!separable_) {
+        for (int x = 0; x < width; ++x)
+          places_[x] =
+              steps_to(columns[x], source.x) + (steps_to(lines[x], source.y) - 1) * source.width;
+        for (int k = 0; k < 4; ++k)
+          blend_along(simd_, pixels.row(k), places_.data(), across_.weights(left, y), width,
+                      rows.row(k));
       }
-      for (int x = 0; x < patch.width; ++x) {
-        const Footprint& f = down.at(left + x, y);
-        const std::ptrdiff_t row = f.pixel - source.y;
-        result[x] = !f.valid ? kNaN
-                             : f.blend(along_row(x, y, row - 1), along_row(x, y, row),
-                                       along_row(x, y, row + 1), along_row(x, y, row + 2));
-      }
+      const View four = rows.moved(0, separable_ ? steps_to(*lines, source.y) - 1 : 0);
+      blend_across(simd_, {four.row(0), four.row(1), four.row(2), four.row(3)},
+                   down_.weights(left, y), separable_, width, result);
+      std::copy_n(result, width, out_.row(y) + left);
     }
   }
 
-  static constexpr float kNaN = std::numeric_limits<float>::quiet_NaN();
+  bool separable_;
+  Footprints across_;
+  Footprints down_;
+  const RectReader& read_;
+  std::vector<float>& scratch_;
+  MutableView out_;
+  Simd simd_;
+  std::vector<std::int32_t> places_;
 };
 
 int pixel_for(std::int64_t index, int size, int period) {
@@ -170,8 +170,7 @@ int pixel_for(std::int64_t index, int size, int period) {
 
 void interpolate(const PlaneLookup& lookup, const LookupBlock& pixels, const RectReader& read,
                  std::vector<float>& scratch) {
-  Interpolator{{lookup, pixels, 0}, {lookup, pixels, 1}, read, scratch, pixels.out}.run(
-      0, 0, pixels.block.width, pixels.block.height);
+  Interpolator(lookup, pixels, read, scratch).run(0, 0, pixels.block.width, pixels.block.height);
 }
 
 void read_plane(View plane, std::array<int, 2> size, std::array<int, 2> periods, const Rect& rect,

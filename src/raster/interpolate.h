@@ -8,12 +8,10 @@
 
 #include "base/plane.h"
 #include "kernels/block.h"
+#include "kernels/four_taps.h"
 #include "texkiln/image.h"
 
 namespace texkiln {
-
-/// All but `spline` (the cubic B-spline, which is smoother) give a pixel exactly at its position.
-enum class Filter { linear, cubic, nearest, spline };
 
 /// Along each of a plane's axes, the pixel index is map(position) + rest_scale · rest.
 struct PlaneLookup {
@@ -30,6 +28,7 @@ struct LookupBlock {
   Block block;
   std::array<View, 2> rests;  ///< Empty where there is none. Either may be `out`.
   MutableView out;
+  Simd simd = Simd::scalar;
 };
 
 /// Gives NaN where the position is not finite, or more than 2^52 pixels out.
