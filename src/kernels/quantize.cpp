@@ -151,12 +151,41 @@ void round_srgb_by_table(const float* from, const SrgbTable& table, Run& run) {
   }
 }
 
+/// Whether its span is a power of two, and nothing else is asked of it.
+HWY_INLINE bool folds(const ChannelRule& rule, const Packing& packing) {
+  const double size = std::abs(rule.span);
+  return !packing.dither && !rule.srgb && (std::bit_cast<std::uint64_t>(size) << 12) == 0 &&
+         size > 0x1p-200;
+}
+
+/// round_linear_folded for bytes, in float, which has twice the lanes and is off by under 2^-14 of
+/// a level. False if that could matter to any value, or any is clipped.
+HWY_INLINE bool round_bytes_quickly(const float* from, const ChannelRule& rule, int count,
+                                    std::uint8_t* samples) {
+  if (!(std::abs(rule.low) <= 1 && std::abs(rule.span) >= 0x1p-20 && std::abs(rule.span) <= 2))
+    return false;
+  const auto low = static_cast<float>(rule.low);
+  if (low != rule.low) return false;
+  const Floats scale = splat(static_cast<float>(255 / rule.span));
+  const hn::Rebind<std::uint8_t, hn::ScalableTag<float>> narrow;
+  Floats furthest = splat(0);
+  Bits all = hn::Zero(kBits);
+  for (int i = 0; i < count; i += kLanes) {
+    const Floats scaled = (load(from + i) - splat(low)) * scale;
+    const Floats rounded = scaled + splat(kRounder);
+    const Bits level = bits_of(rounded) - bits_of(splat(kRounder));
+    furthest = hn::Max(furthest, hn::Abs(scaled - (rounded - splat(kRounder))));
+    all = all | level;
+    hn::Store(hn::DemoteTo(narrow, as_signed(level)), narrow, samples + i);
+  }
+  return hn::AllTrue(kBits, hn::ShiftRight<8>(all) == hn::Zero(kBits)) &&
+         !any(furthest > splat(0.5F - 0x1p-14F));
+}
+
 void round_to_integers(const float* from, const ChannelRule& rule, const Packing& packing,
                        Run& run) {
   const int max = packing.type == SampleType::u8 ? 255 : 65535;
-  const double size = std::abs(rule.span);
-  const bool folds = (std::bit_cast<std::uint64_t>(size) << 12) == 0 && size > 0x1p-200;
-  if (!packing.dither && !rule.srgb && folds) return round_linear_folded(from, rule, max, run);
+  if (folds(rule, packing)) return round_linear_folded(from, rule, max, run);
   if (!packing.dither && rule.srgb && max == 255) {
     return round_srgb_by_table(from, *packing.srgb_table, run);
   }
@@ -209,6 +238,9 @@ void make_samples(const float* from, const ChannelRule& rule, const Packing& pac
 template <class Sample>
 void make_samples(const float* from, const ChannelRule& rule, const Packing& packing, Run& run,
                   Sample* samples) {
+  if constexpr (sizeof(Sample) == 1) {
+    if (folds(rule, packing) && round_bytes_quickly(from, rule, run.count, samples)) return;
+  }
   if (packing.type == SampleType::f16) {
     round_to_halves(from, rule.negate, run);
   } else {

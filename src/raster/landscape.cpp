@@ -94,7 +94,6 @@ void Landscape::incise_band(const Incision& incision, const Plane& softness,
       simd_, incision,
       {first, end - first, receiver + first, &drainage_.upstream[first], &softness.values[first]},
       shares.get());
-  for (int cell = first; cell < end; cell += 16) __builtin_prefetch(surface + cell, 1, 2);
   for (auto next = part.order.rbegin(); next != part.order.rend(); ++next) {
     const std::ptrdiff_t cell = *next;
     const float cut = shares[cell - first] * positive(surface[cell] - surface[receiver[cell]]);
