@@ -107,6 +107,14 @@ void split_term(const LatticeTerm term, std::uint32_t* cells, float* fractions) 
   }
 }
 
+void shift_cells(const std::uint32_t* cells, const float* seeds, int count,
+                 std::uint32_t* shifted) {
+  // An odd factor spreads the bits of a float over all 2^32 cells.
+  for (int x = 0; x < count; x += kLanes)
+    hn::StoreU(load(cells + x) + bits_of(load(seeds + x)) * splat_bits(0x9E3779B1), kBits,
+               shifted + x);
+}
+
 }  // namespace texkiln::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -125,6 +133,11 @@ void evaluate_radius(Simd simd, std::span<const Coordinate> parts, Reduction red
 
 void split_term(Simd simd, const LatticeTerm& term, std::uint32_t* cells, float* fractions) {
   TEXKILN_DISPATCH(simd, split_term)(term, cells, fractions);
+}
+
+void shift_cells(Simd simd, const std::uint32_t* cells, const float* seeds, int count,
+                 std::uint32_t* shifted) {
+  TEXKILN_DISPATCH(simd, shift_cells)(cells, seeds, count, shifted);
 }
 
 }  // namespace texkiln

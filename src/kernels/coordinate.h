@@ -47,4 +47,8 @@ struct LatticeTerm {
 /// rounded to a multiple of 2^-24, so that positions whole periods apart give the same bits.
 void split_term(Simd simd, const LatticeTerm& term, std::uint32_t* cells, float* fractions);
 
+/// Moves each of a padded row's cells far away, to a place that its pixel's seed chooses.
+void shift_cells(Simd simd, const std::uint32_t* cells, const float* seeds, int count,
+                 std::uint32_t* shifted);
+
 }  // namespace texkiln

@@ -1,37 +1,16 @@
 #include "kernels/ground.h"
 
-#include <cstring>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/ground.cpp"
 #include <hwy/foreach_target.h>
 
 #include "kernels/dispatch.h"
-#include "kernels/vector-inl.h"
+#include "kernels/ground-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace texkiln::HWY_NAMESPACE {
 namespace {
 
-/// The vector at column x of a row that has no padding.
-template <class T>
-HWY_INLINE auto get(const T* row, int x, int width) {
-  constexpr hn::ScalableTag<T> kTag;
-  if (HWY_LIKELY(x + kLanes <= width)) return hn::LoadU(kTag, row + x);
-  T part[kLanes] = {};
-  std::memcpy(part, row + x, (width - x) * sizeof(T));
-  return hn::LoadU(kTag, part);
-}
-
-template <class D, class T>
-HWY_INLINE void put(hn::Vec<D> value, D tag, T* row, int x, int width) {
-  if (HWY_LIKELY(x + kLanes <= width)) return hn::StoreU(value, tag, row + x);
-  T part[kLanes];
-  hn::StoreU(value, tag, part);
-  std::memcpy(row + x, part, (width - x) * sizeof(T));
-}
-
-HWY_INLINE Floats positive(Floats value) { return splat(0.5F) * (value + hn::Abs(value)); }
 HWY_INLINE Floats lower(Floats a, Floats b) { return choose(a < b, a, b); }
 
 struct Nine {

@@ -1,7 +1,6 @@
 #include "kernels/lattice.h"
 
 #include <algorithm>
-#include <bit>
 #include <tuple>
 
 #include "kernels/coordinate.h"
@@ -65,13 +64,8 @@ NoiseBlock LatticeScratch::place(Simd simd, const Lattice& lattice, const Block&
     const int seeded_rows = seeds.stride != 0 ? block.height : 1;
     std::uint32_t* shifted =
         with_room(seeded_cells_, static_cast<std::size_t>(columns) * seeded_rows);
-    for (int y = 0; y < seeded_rows; ++y) {
-      for (int x = 0; x < columns; ++x) {
-        // An odd factor spreads the bits of a float over all 2^32 cells.
-        shifted[y * columns + x] =
-            terms.column_cells[x] + std::bit_cast<std::uint32_t>(seeds.row(y)[x]) * 0x9E3779B1;
-      }
-    }
+    for (int y = 0; y < seeded_rows; ++y)
+      shift_cells(simd, terms.column_cells, seeds.row(y), columns, shifted + y * columns);
     terms.column_cells = shifted;
     terms.cell_stride = seeds.stride != 0 ? columns : 0;
   }

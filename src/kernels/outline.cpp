@@ -18,12 +18,30 @@ HWY_BEFORE_NAMESPACE();
 namespace texkiln::HWY_NAMESPACE {
 namespace {
 
+/// From a segment to a point.
+struct Bearing {
+  double distance = 0;
+  double x = 0;  ///< A unit vector, or NaN if the distance is 0.
+  double y = 0;
+  double length = 0;  ///< No less than the segment's.
+};
+
 struct Candidate {
   float x, y, run, rise, end_y;
   float per_length_squared;
   bool near;   ///< It may be the nearest to some point.
   bool winds;  ///< It may cross a ray from some point to the right.
+  Bearing to_middle;
 };
+
+Bearing bearing_from(const Candidate& c, double x, double y) {
+  const double along =
+      std::clamp(((x - c.x) * c.run + (y - c.y) * c.rise) * c.per_length_squared, 0.0, 1.0);
+  const double dx = x - c.x - along * c.run;
+  const double dy = y - c.y - along * c.rise;
+  const double distance = std::sqrt(dx * dx + dy * dy);
+  return {distance, dx / distance, dy / distance, std::abs(c.run) + std::abs(c.rise)};
+}
 
 struct Part {
   int left, top, width, height;
@@ -72,27 +90,27 @@ void divide(Simd simd, std::vector<Candidate>& all, std::size_t first, const Out
   const Extremes ys = xs.finite ? extremes(points.y) : xs;
   if (!ys.finite) return measure(std::span(all).subspan(first), points, part);
 
-  const double middle_x = 0.5 * xs.low + 0.5 * xs.high;
-  const double middle_y = 0.5 * ys.low + 0.5 * ys.high;
-  const auto from_middle = [&](const Candidate& c) {
-    const double dx = middle_x - c.x;
-    const double dy = middle_y - c.y;
-    const double along = std::clamp((dx * c.run + dy * c.rise) * c.per_length_squared, 0.0, 1.0);
-    return std::sqrt((dx - along * c.run) * (dx - along * c.run) +
-                     (dy - along * c.rise) * (dy - along * c.rise));
-  };
-  double nearest = 0x1p200;
+  const double half_x = 0.5 * xs.high - 0.5 * xs.low;
+  const double half_y = 0.5 * ys.high - 0.5 * ys.low;
+  Bearing nearest{.distance = 0x1p200};
   for (std::size_t i = first; i < end; ++i) {
-    if (all[i].near) nearest = std::min(nearest, from_middle(all[i]));
+    if (!all[i].near) continue;
+    all[i].to_middle = bearing_from(all[i], xs.low + half_x, ys.low + half_y);
+    if (all[i].to_middle.distance < nearest.distance) nearest = all[i].to_middle;
   }
-  const double width = static_cast<double>(xs.high) - xs.low;
-  const double height = static_cast<double>(ys.high) - ys.low;
-  const double reach = nearest + std::sqrt(width * width + height * height);
+  const double radius = std::sqrt(half_x * half_x + half_y * half_y);
+  const double bend = radius * radius / (2 * nearest.distance);
   for (std::size_t i = first; i < end; ++i) {
     Candidate c = all[i];
+    // The most that it can gain on the nearest, within the part. Its own distance is convex, and so
+    // above its tangent plane; the nearest's is above its own by at most `bend`.
+    const double gain =
+        std::min(2 * radius, std::abs(c.to_middle.x - nearest.x) * half_x +
+                                 std::abs(c.to_middle.y - nearest.y) * half_y + bend);
     // Far more than floats can be off by, at the size of these numbers.
-    const double slack = 1e-5 * (reach + std::abs(c.run) + std::abs(c.rise));
-    c.near = c.near && from_middle(c) <= reach + slack;
+    const double slack = 1e-5 * (nearest.distance + 2 * radius + std::abs(c.run) +
+                                 std::abs(c.rise) + nearest.length);
+    c.near = c.near && c.to_middle.distance <= nearest.distance + gain + slack;
     c.winds = c.winds && std::min(c.y, c.end_y) <= ys.high && std::max(c.y, c.end_y) > ys.low;
     if (c.near || c.winds) all.push_back(c);
   }

@@ -95,7 +95,7 @@ Channels lower_settle(const Site& site) {
   const double angle = site.number("angle");
   const auto run = [angle](std::span<const Plane> inputs, const TerrainGrid& grid,
                            Workers workers) {
-    std::array layers = {settle(inputs[0], inputs[1], grid, angle, workers.threads), inputs[0]};
+    std::array layers = {settle(inputs[0], inputs[1], grid, angle, workers), inputs[0]};
     for (std::size_t i = 0; i < layers[0].values.size(); ++i)
       layers[1].values[i] += layers[0].values[i];
     return stacked(layers);

@@ -9,7 +9,7 @@ namespace texkiln {
 /// The depth of `cover` once it has slid off all that is steeper than `angle` degrees. Its volume
 /// is kept: none crosses an edge that does not wrap.
 Plane settle(const Plane& rock, const Plane& cover, const TerrainGrid& grid, double angle,
-             int threads);
+             Workers workers);
 
 inline constexpr int kSettleBytesPerCell = 28;
 
