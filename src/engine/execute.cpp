@@ -9,10 +9,17 @@
 namespace texkiln {
 namespace {
 
+bool is_grid_simplex(Value value) {
+  const auto* noise = std::get_if<op::Noise>(&value->operation);
+  const auto* simplex = noise != nullptr ? std::get_if<op::Simplex>(noise->kind.get()) : nullptr;
+  return simplex != nullptr && simplex->on_grid;
+}
+
 struct NoiseRunner {
   Simd simd;
   const NoiseBlock& block;
   std::span<const WorleyExtra> extras;
+  Value addend;
 
   void operator()(const op::Corners& corners) const {
     CornerNoise noise = corners.noise;
@@ -21,7 +28,8 @@ struct NoiseRunner {
     (on_grid ? grid_noise : corner_noise)(simd, noise, block);
   }
   void operator()(const op::Simplex& simplex) const {
-    (simplex.on_grid ? grid_simplex_noise : simplex_noise)(simd, simplex.noise, block);
+    if (!simplex.on_grid) return simplex_noise(simd, simplex.noise, block);
+    grid_simplex_noise(simd, simplex.noise, block, addend && is_grid_simplex(addend));
   }
   void operator()(const WorleyNoise& worley) const { worley_noise(simd, worley, block, extras); }
   void operator()(const GullyNoise& gullies) const { gully_noise(simd, gullies, block); }
@@ -33,8 +41,8 @@ struct NoiseRunner {
 
 class OperationRunner {
  public:
-  explicit OperationRunner(const Call& call)
-      : call_(call), width_(call.block.width), height_(call.block.height) {}
+  OperationRunner(Value value, const Call& call)
+      : value_(value), call_(call), width_(call.block.width), height_(call.block.height) {}
 
   void operator()(const op::Constant& constant) const { fill(static_cast<float>(constant.value)); }
 
@@ -75,7 +83,9 @@ class OperationRunner {
     if (noise.has_addend) block.addend = call_.inputs.back();
     block.weight = noise.weight;
     block.out = call_.out;
-    std::visit(NoiseRunner{call_.simd, block, call_.extras}, *noise.kind);
+    std::visit(NoiseRunner{call_.simd, block, call_.extras,
+                           noise.has_addend ? value_->inputs.back() : Value()},
+               *noise.kind);
   }
 
   void operator()(const op::Convolve& filter) const {
@@ -213,6 +223,7 @@ class OperationRunner {
     interpolate(lookup, pixels_for(lookup), read, call_.scratch.floats);
   }
 
+  Value value_;
   const Call& call_;
   int width_;
   int height_;
@@ -220,8 +231,8 @@ class OperationRunner {
 
 }  // namespace
 
-void execute(const Operation& operation, const Call& call) {
-  std::visit(OperationRunner(call), operation);
+void execute(Value value, const Call& call) {
+  std::visit(OperationRunner(value, call), value->operation);
 }
 
 }  // namespace texkiln

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "ir/operation.h"
+#include "ir/program.h"
 
 namespace texkiln {
 
@@ -40,6 +40,6 @@ struct Call {
 };
 
 /// A scatter has tapes of its own, so scatter.h runs it instead.
-void execute(const Operation& operation, const Call& call);
+void execute(Value value, const Call& call);
 
 }  // namespace texkiln

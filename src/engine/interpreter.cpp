@@ -144,7 +144,7 @@ std::span<const View> Interpreter::run_steps(const Rect& block, const Block& pos
     const Call call{simd_,       pixels, inputs_, out,        scratch_,
                     readers_[i], sheet,  given,   planes_[i], extras_};
     if (!step.scatter) {
-      execute(step.value->operation, call);
+      execute(step.value, call);
       continue;
     }
     outs_.clear();

@@ -263,9 +263,11 @@ HWY_INLINE void walk_near_cells(const Noise& noise, const NoiseBlock& block) {
   const double pixels_per_cell = 1 / cells_per_pixel(block);
   const bool suits_boxes = pixels_per_cell >= kLeastForBoxes;
   const Lattice& lattice = *block.lattice;
+  bool is_steady = pixels_per_cell >= kLeastForSteady;
   [[maybe_unused]] bool compares = true;
   for (int x = 0; x < block.block.width; x += kLanes) {
-    int y = pixels_per_cell >= kLeastForSteady ? walk_steadily<Dims>(noise, lattice, block, x) : 0;
+    int y = is_steady ? walk_steadily<Dims>(noise, lattice, block, x) : 0;
+    is_steady = y > height / 2;
     while (y < height) {
       if (suits_boxes) y = walk_in_boxes<Dims>(noise, lattice, block, x, y);
       const int end = suits_boxes ? HWY_MIN(height, y + kRowsBetweenTries) : height;

@@ -264,9 +264,12 @@ class Painter {
 
 }  // namespace
 
-void grid_simplex_noise(const SimplexNoise& noise, const NoiseBlock& block) {
+void grid_simplex_noise(const SimplexNoise& noise, const NoiseBlock& block,
+                        bool is_addend_simplex) {
   const Block pixels = block.block;
-  for (int y = 0; y < pixels.height; ++y) {
+  // Adding 0 clears any -0, whose sign would otherwise depend on which discs come near.
+  const bool is_ready = is_addend_simplex && block.addend.origin == block.out.origin;
+  for (int y = 0; !is_ready && y < pixels.height; ++y) {
     const float* addend = block.addend.row(y);
     float* out = block.out.row(y);
     for (int x = 0; x < pixels.width; x += kLanes) store(load(addend + x) + splat(0), out + x);
@@ -290,7 +293,8 @@ void grid_simplex_noise(const SimplexNoise& noise, const NoiseBlock& block) {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-void texkiln::grid_simplex_noise(Simd simd, const SimplexNoise& noise, const NoiseBlock& block) {
-  TEXKILN_DISPATCH(simd, grid_simplex_noise)(noise, block);
+void texkiln::grid_simplex_noise(Simd simd, const SimplexNoise& noise, const NoiseBlock& block,
+                                 bool is_addend_simplex) {
+  TEXKILN_DISPATCH(simd, grid_simplex_noise)(noise, block, is_addend_simplex);
 }
 #endif

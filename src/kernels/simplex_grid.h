@@ -10,6 +10,8 @@ inline constexpr double kNarrowestGridSimplexCell = 7;
 
 /// The lattice must be is_grid(), so its axes are not skewed. The result is that of simplex_noise
 /// but for rounding, so the choice between the two must follow from the graph and canvas alone.
-void grid_simplex_noise(Simd simd, const SimplexNoise& noise, const NoiseBlock& block);
+/// `is_addend_simplex` says that the addend is a result of this too, which saves a pass.
+void grid_simplex_noise(Simd simd, const SimplexNoise& noise, const NoiseBlock& block,
+                        bool is_addend_simplex);
 
 }  // namespace texkiln
