@@ -24,7 +24,8 @@ Needs find_needs(std::span<const Value> results, std::span<const Value> order,
   for (const Value result : results) ++needs[result.id].uses;
   for (auto value = order.rbegin(); value != order.rend(); ++value) {
     if (!needs.contains(value->id)) continue;
-    if (needs[value->id].shared |= std::ranges::count(companions, *value) > 0) continue;
+    needs[value->id].shared |= std::ranges::count(companions, *value) > 0;
+    if (needs[value->id].shared) continue;
     const Need need = needs[value->id];
     const Halo halo = (*value)->halo;
     if (need.margin.widest() > kWidestMargin && !(*value)->inputs.empty()) {
