@@ -29,6 +29,7 @@ install(FILES cmake/texkiln-config.cmake cmake/TexkilnBake.cmake cmake/TexkilnSt
 
 set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/texkiln)
 install(DIRECTORY docs examples DESTINATION ${doc_folder} USE_SOURCE_PERMISSIONS)
+install(DIRECTORY editors DESTINATION ${CMAKE_INSTALL_DATADIR}/texkiln)
 
 # These come from a program that must run on the build machine.
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
