@@ -1,34 +1,14 @@
 // Each flag of bake, sample, explain, nodes and presets, seen by its effect, and the evaluation
 // flags of every command. tests/pipeline and tests/preview have the rest.
+#include <fmt/format.h>
+
+#include "check_output.h"
 #include "support/catch.h"
+#include "support/paths.h"
 #include "support/shell.h"
 
 namespace texkiln::test {
 namespace {
-
-/// `csv` prints a bake's values, `levels` its bytes, `field` a number or string of a JSON report,
-/// and `made` the files of the folder. `two` is a preset with two outputs.
-const std::string kHelpers = R"sh(set -eo pipefail
-bake() { texkiln bake --size 4 "$@"; }
-csv() { texkiln bake --size 2x1 -o - --format csv "$@"; }
-levels() { texkiln bake --size 2x1 -o - --format raw --bits 8 "$@" | od -An -tu1; }
-field() { sed -n "s/^ *\"$1\": \"*\([^\",]*\).*/\1/p"; }
-made() { find . -type f -printf '%P\n' | LC_ALL=C sort; }
-differ() { ! cmp -s "$1" "$2"; }
-two='out a = u; out b = 1 - u'
-)sh";
-
-/// Runs each script in a new folder, and compares the words that it prints.
-void check_output(std::initializer_list<std::array<const char*, 2>> cases) {
-  for (const auto& [script, expected] : cases) {
-    const Outcome outcome =
-        Shell().run(kHelpers + "{ " + script + "\n} | xargs -0 echo | tr -s ' \\n' ' '");
-    INFO(script << "\n" << outcome.err);
-    CHECK(outcome.status == 0);
-    const std::size_t first = outcome.out.find_first_not_of(' ');
-    CHECK(outcome.out.substr(std::min(first, outcome.out.size())) == expected + std::string(" "));
-  }
-}
 
 void check_refused(int status, std::initializer_list<std::array<const char*, 2>> cases) {
   for (const auto& [script, cause] : cases) {
@@ -261,7 +241,9 @@ TEST_CASE("bad arguments exit 2 and write nothing") {
        {"bake -e u --tiles 2x2 --shard 2/2 -o o/", "no shard"},
        {"echo '1;2' | texkiln sample -e x", "line 1"},
        {"echo '#N/A,2' | texkiln sample -e x", "line 1"},
-       {"texkiln nodes perln", "did you mean `perlin`?"}});
+       {"texkiln nodes perln", "did you mean `perlin`?"},
+       {"texkiln nodes scraches", "did you mean `scratches`?"},
+       {"texkiln nodes teapot handle", "there is no node `teapot handle`"}});
 }
 
 TEST_CASE("sample prints a line for each point") {
@@ -283,6 +265,32 @@ TEST_CASE("sample prints a line for each point") {
       {"printf '1000000000.1\\n1000000000.2\\n' | texkiln sample -e 'perlin(freq=1)' | uniq | wc "
        "-l",
        "2"},
+  });
+}
+
+TEST_CASE("nodes finds things by what they do, and by their names in other programs") {
+  const auto first = [](std::string_view words) {
+    return fmt::format("texkiln nodes {} --json | field name | sed -n 1p", words);
+  };
+  check_output({
+      {first("'tile sampler'"), "scatter"},
+      {first("Flood Fill"), "regions"},
+      {first("levels"), "remap"},
+      {first("'colour ramp'"), "ramp"},
+      {first("sat-map"), "ramp"},
+      {first("crumbling cliff"), "thermal"},
+      {first("herringbone"), "layout"},
+      {"texkiln nodes scratches --json | field library | sed -n 1p", "std"},
+      {"texkiln nodes slope blur | tr -s ' \\n' ' ' | grep -o 'after `use .land.`. Like Slope Blur "
+       "in Substance'",
+       "after `use \"land\"`. Like Slope Blur in Substance"},
+      // Each row of the table of other names is for something that exists.
+      {R"sh(sed -n 's/^  {"\([^"]*\)", *{.*/\1/p' ')sh" + source_folder() +
+           "/src/cli/other_names.cpp' | sort >listed; "
+           "{ texkiln nodes --json; texkiln presets std --json; texkiln presets land --json; } | "
+           "jq -r '.[] | .name, .functions[]?.name' | sort | comm -23 listed -; grep -x scatter "
+           "listed",
+       "scatter"},
   });
 }
 
