@@ -8,6 +8,7 @@
 #include "base/number.h"
 #include "base/suggest.h"
 #include "graph/names.h"
+#include "lang/other_errors.h"
 #include "nodes/image_notes.h"
 #include "nodes/registry.h"
 #include "platform/deep_stack.h"
@@ -75,11 +76,19 @@ void Source::set_canvas(std::string_view key, std::string_view value) {
   graph_.reset();
 }
 
-std::vector<std::string> Source::param_names() const {
+std::vector<std::string> Source::param_names() {
+  try {
+    return params_of(*root_);
+  } catch (const Error& error) {
+    throw with_other_errors(error);
+  }
+}
+
+std::vector<std::string> Source::params_of(const Module& root) const {
   std::vector<std::string> names;
   const std::size_t levels = kParserLevels + loader_.syntax_count();
   with_stack_for(static_cast<int>(std::min<std::size_t>(levels, kMaxGraphDepth)),
-                 [&] { names = Names(*root_, built_in_nodes()).settable_params(); });
+                 [&] { names = Names(root, built_in_nodes()).settable_params(); });
   return names;
 }
 
@@ -90,26 +99,47 @@ Source::CanvasLoan::~CanvasLoan() {
 }
 
 const Graph& Source::graph() {
-  if (!graph_) graph_ = graph_with({});
+  try {
+    if (!graph_) graph_ = graph_with({});
+  } catch (const Error& error) {
+    throw with_other_errors(error);
+  }
   return *graph_;
+}
+
+Error Source::with_other_errors(const Error& first) {
+  if (loader_.first_file() == nullptr || loader_.first_file()->built_in) return first;
+  return texkiln::with_other_errors(first, *loader_.first_file(), [&](const SourceFile& rest) {
+    const Module* module = nullptr;
+    with_stack_for(kParserLevels, [&] { module = &loader_.load_again(rest); });
+    Overrides overrides = overrides_;
+    const std::vector<std::string> params = params_of(*module);
+    std::erase_if(overrides.params,
+                  [&](const auto& set) { return std::ranges::count(params, set.first) == 0; });
+    build(*module, overrides);
+  });
 }
 
 std::unique_ptr<Graph> Source::graph_with(std::map<std::string, std::string> canvas) {
   Overrides overrides = overrides_;
   canvas.merge(overrides.canvas);
   overrides.canvas = std::move(canvas);
+  return build(*root_, overrides);
+}
+
+std::unique_ptr<Graph> Source::build(const Module& root, const Overrides& overrides) {
   // Recursion is not allowed, so no piece of syntax is ever entered twice at once.
   std::size_t levels = kParserLevels + loader_.syntax_count();
   for (const auto& setting : overrides.params) levels += setting.second.size();
   // A preset that is called, or that `like` names, has not been read yet: it may be of any depth.
   const auto is_like = [](const CanvasEntry& entry) { return entry.key.text() == "like"; };
-  if (sets_canvas("like") || std::ranges::any_of(root_->canvas, is_like) ||
+  if (sets_canvas("like") || std::ranges::any_of(root.canvas, is_like) ||
       loader_.has_call_of("preset")) {
     levels = kMaxGraphDepth;
   }
   std::unique_ptr<Graph> built;
   with_stack_for(static_cast<int>(std::min<std::size_t>(levels, kMaxGraphDepth)), [&] {
-    built = std::make_unique<Graph>(build_graph(*root_, built_in_nodes(), overrides, images_));
+    built = std::make_unique<Graph>(build_graph(root, built_in_nodes(), overrides, images_));
     add_image_notes(*built);
   });
   return built;

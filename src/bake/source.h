@@ -28,7 +28,7 @@ class Source {
   void set_canvas(std::string_view key, std::string_view value);
 
   /// Those that `set_param` takes. It builds no graph, so it reads no image.
-  [[nodiscard]] std::vector<std::string> param_names() const;
+  [[nodiscard]] std::vector<std::string> param_names();
 
   /// Whether `set_canvas` has been given this key.
   [[nodiscard]] bool sets_canvas(const std::string& key) const {
@@ -57,6 +57,10 @@ class Source {
   /// Another graph of the same preset, with these canvas settings on top of those that are set.
   std::unique_ptr<Graph> graph_with(std::map<std::string, std::string> canvas);
 
+  /// After loading has failed, and the settings have been given: the error with any others of the
+  /// same file. `graph` gives them by itself.
+  [[nodiscard]] Error with_other_errors(const Error& first);
+
   /// What `{preset}` stands for.
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Module& module() const { return *root_; }
@@ -65,6 +69,8 @@ class Source {
   [[nodiscard]] bool from_standard_input() const { return from_standard_input_; }
 
  private:
+  [[nodiscard]] std::vector<std::string> params_of(const Module& root) const;
+  std::unique_ptr<Graph> build(const Module& root, const Overrides& overrides);
   /// As Overrides::find_preset.
   const Module* find_preset(const std::string& name, Span named_at);
 

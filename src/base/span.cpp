@@ -21,6 +21,13 @@ std::size_t line_start(std::string_view text, std::size_t offset) {
   return offset == 0 ? 0 : text.rfind('\n', offset - 1) + 1;  // npos + 1 is 0
 }
 
+SourcePlace start_of(Span span) {
+  const std::string_view all = span.file->text;
+  const std::size_t start = line_start(all, span.begin);
+  return {span.file->name, span.line(),
+          1 + static_cast<int>(count_characters(all.substr(start, span.begin - start)))};
+}
+
 }  // namespace
 
 std::string_view Span::text() const {
@@ -32,10 +39,8 @@ int Span::line() const {
 }
 
 std::string Span::place() const {
-  const std::string_view all = file->text;
-  const std::size_t start = line_start(all, begin);
-  return fmt::format("{}:{}:{}", file->name, line(),
-                     1 + count_characters(all.substr(start, begin - start)));
+  const SourcePlace start = start_of(*this);
+  return fmt::format("{}:{}:{}", start.file, start.line, start.column);
 }
 
 std::string diagnostic(Span span, std::string_view severity, std::string_view message,
@@ -71,7 +76,22 @@ std::string diagnostic(Span span, std::string_view severity, std::string_view me
 }
 
 Error error_at(Span span, std::string_view message, std::string_view hint) {
-  return {ErrorKind::bad_input, diagnostic(span, "error", message, hint)};
+  std::vector<Diagnostic> placed;
+  if (span.file != nullptr)
+    placed.push_back({std::string(message), std::string(hint), start_of(span)});
+  return {ErrorKind::bad_input, diagnostic(span, "error", message, hint), std::move(placed)};
+}
+
+Error in_call_at(Span call, const Error& error) {
+  std::vector<Diagnostic> placed = error.diagnostics();
+  if (!placed.empty() && call.file != nullptr) placed.back().calls.push_back(start_of(call));
+  return {error.kind(),
+          fmt::format("{}\n{}", error.what(), diagnostic(call, "note", "in this call")),
+          std::move(placed)};
+}
+
+Error of_kind(ErrorKind kind, const Error& error) {
+  return {kind, error.what(), error.diagnostics()};
 }
 
 std::filesystem::path resolve_path(std::string text, const SourceFile* named_in) {

@@ -38,6 +38,10 @@ std::string diagnostic(Span span, std::string_view severity, std::string_view me
                        std::string_view hint = {});
 
 [[nodiscard]] Error error_at(Span span, std::string_view message, std::string_view hint = {});
+/// The same error, with a note that it arose in this call.
+[[nodiscard]] Error in_call_at(Span call, const Error& error);
+/// The same error with another exit status.
+[[nodiscard]] Error of_kind(ErrorKind kind, const Error& error);
 
 /// Where a path that a preset names leads. Backslashes count as slashes, so that a preset written
 /// on Windows finds its files.

@@ -85,7 +85,8 @@ void BakeReport::add_import_settings(const Job& job, const Report& report) {
 void BakeReport::add_failure(const Job& job, const Error& error) {
   json_["failures"].push_back(of_job(job, {{"source", job.operand()},
                                            {"status", static_cast<int>(error.kind())},
-                                           {"message", error.what()}}));
+                                           {"message", error.what()},
+                                           {"errors", errors_of(error)}}));
 }
 
 std::string BakeReport::text(const std::string& preset,

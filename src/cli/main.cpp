@@ -10,6 +10,7 @@
 #include "cli/shared_flags.h"
 #include "platform/process.h"
 #include "texkiln/texkiln.h"
+#include "verify/report_json.h"
 
 namespace texkiln {
 namespace {
@@ -21,6 +22,16 @@ const Command& find_command(const std::string& name) {
     names.push_back(command.name);
   }
   throw bad_input("there is no command `{}`; {}", name, suggest_or_list(name, names));
+}
+
+int run_command(const Command& command, const CommandLine& line) {
+  try {
+    return command.run(line);
+  } catch (const Error& error) {
+    if (line.has("--json") && !error.diagnostics().empty())
+      print_data(json_text({{"errors", errors_of(error)}}));
+    throw;
+  }
 }
 
 int run(std::vector<std::string> words) {
@@ -39,7 +50,7 @@ int run(std::vector<std::string> words) {
   const Command& command = find_command(words[0]);
   words.erase(words.begin());
   const CommandLine line = parse_command_line(command, words);
-  if (!line.has("--help")) return command.run(line);
+  if (!line.has("--help")) return run_command(command, line);
   const bool of_preset = command.takes_source && has_source(line);
   print_text(command_help(command) + (of_preset ? "\n" + preset_help(*read_source(line)) : ""));
   return 0;

@@ -90,23 +90,29 @@ void read_source(const CommandLine& line, Source& source) {
   if (line.all("--expression").size() + line.operands.size() != 1) {
     throw bad_input("give one source: a preset's name, a .kiln file, - or -e TEXT");
   }
-  if (line.has("--expression")) {
-    source.load_text(line.text("--expression"), "<expression>");
-  } else if (line.operands[0] == "-") {
-    source.load_standard_input();
-  } else if (looks_like_expression(line.operands[0])) {
-    throw bad_input("there is no file `{:.80}`; to give the graph itself, put -e before it",
-                    line.operands[0]);
-  } else if (names_built_in(line.operands[0])) {
-    source.load_built_in(line.operands[0]);
-  } else {
-    source.load_file(line.operands[0]);
+  std::optional<Error> failure;  // It waits for the settings, which the search for others needs.
+  try {
+    if (line.has("--expression")) {
+      source.load_text(line.text("--expression"), "<expression>");
+    } else if (line.operands[0] == "-") {
+      source.load_standard_input();
+    } else if (looks_like_expression(line.operands[0])) {
+      throw bad_input("there is no file `{:.80}`; to give the graph itself, put -e before it",
+                      line.operands[0]);
+    } else if (names_built_in(line.operands[0])) {
+      source.load_built_in(line.operands[0]);
+    } else {
+      source.load_file(line.operands[0]);
+    }
+  } catch (const Error& error) {
+    if (error.diagnostics().empty()) throw;
+    failure = error;
   }
-
   apply_settings(line, source);
   for (const std::string& key : Canvas::keys()) {
     if (line.has("--" + key)) source.set_canvas(key, line.text("--" + key));
   }
+  if (failure) throw source.with_other_errors(*failure);
 }
 
 void apply_settings(const CommandLine& line, Source& source) {

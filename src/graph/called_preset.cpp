@@ -147,8 +147,7 @@ Material Expander::instantiate(const Expr& name, const std::vector<Member>& para
     if (!material.members.empty()) return material;
   } catch (const Error& error) {
     if (name.span.file == nullptr || calling.size() > 2) throw;
-    throw Error(error.kind(),
-                fmt::format("{}\n{}", error.what(), diagnostic(name.span, "note", "in this call")));
+    throw in_call_at(name.span, error);
   }
   throw error_at(name.span, fmt::format("{} has no output", module.source.name),
                  "a library is brought in with `use`");

@@ -120,7 +120,7 @@ CanvasSources::CanvasSources(const Module& root, const Registry& registry,
         {.path = resolve_path(name, span.file), .wanted = ImageRequest::Wanted::description});
   } catch (const Error& error) {
     const std::string_view message = std::string_view(error.what()).substr(sizeof "error:");
-    throw Error(error.kind(), error_at(span, message).what());
+    throw of_kind(error.kind(), error_at(span, message));
   }
   if (like_image_->pixels.tags.georeference && usable_place(like_image_) == nullptr) {
     throw error_at(span, unusable_place_text(*like_image_));

@@ -102,8 +102,7 @@ const Expr& Expander::call_function(const Definition& function, const Syntax& ca
   } catch (const Error& error) {
     // The fault may be in the arguments, so show the outermost call too.
     if (!frame.parameters.empty() || function.parameters.empty()) throw;
-    throw Error(error.kind(), fmt::format("{}\n{}", error.what(),
-                                          diagnostic(call.name_span, "note", "in this call")));
+    throw in_call_at(call.name_span, error);
   }
   return *result;
 }

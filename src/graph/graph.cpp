@@ -44,7 +44,7 @@ class Builder {
       // A comma that was misread may be the cause.
       std::string message = error.what();
       for (const std::string& warning : graph_.warnings) message += "\n" + warning;
-      throw Error(error.kind(), message);
+      throw Error(error.kind(), message, error.diagnostics());
     }
     inherited = called_canvas(expansion_);
     warn_of_unread_values();

@@ -63,6 +63,11 @@ const Module& Loader::load_text(std::string_view bytes, const std::string& name,
   return parse({name, std::string(bytes), folder});
 }
 
+const Module& Loader::load_again(const SourceFile& changed) {
+  bytes_ -= std::min(bytes_, changed.text.size());
+  return parse(changed);
+}
+
 const Module& Loader::load_value(const std::string& param, const std::string& text) {
   Module& module = modules_.emplace_back();
   module.source = {"--set " + param, decode_text(text, param)};

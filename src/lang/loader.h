@@ -36,9 +36,15 @@ class Loader {
   /// Paths in the text start from `folder`.
   const Module& load_text(std::string_view bytes, const std::string& name,
                           const std::filesystem::path& folder = {});
+  /// Another text for the first file, which does not count towards the limit.
+  const Module& load_again(const SourceFile& changed);
   /// The value of a param, as typed on the command line.
   const Module& load_value(const std::string& param, const std::string& text);
 
+  /// Even if it could not be parsed. Null if it could not be read.
+  [[nodiscard]] const SourceFile* first_file() const {
+    return modules_.empty() ? nullptr : &modules_.front().source;
+  }
   /// The files that were read from disk, or that failed to be.
   [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
   [[nodiscard]] std::size_t syntax_count() const;

@@ -95,7 +95,7 @@ const ImageFile& image_of(const Arguments& call) {
                      misfit.remedy);
   } catch (const Error& error) {
     const std::string_view message = std::string_view(error.what()).substr(sizeof "error:");
-    throw Error(error.kind(), call.error("path", message).what());
+    throw of_kind(error.kind(), call.error("path", message));
   }
 }
 

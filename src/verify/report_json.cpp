@@ -20,6 +20,21 @@ Json job_fields(const std::string& preset, std::span<const Variant> variant) {
   return {{"preset", or_null(!preset.empty(), preset)}, {"params", params}};
 }
 
+Json errors_of(const Error& error) {
+  const auto fields_of = [](const SourcePlace& place) {
+    return Json{{"file", place.file}, {"line", place.line}, {"column", place.column}};
+  };
+  Json errors = Json::array();
+  for (const Diagnostic& one : error.diagnostics()) {
+    Json& fields = errors.emplace_back(fields_of(one.place));
+    fields["message"] = one.message;
+    fields["hint"] = or_null(!one.hint.empty(), one.hint);
+    fields["calls"] = Json::array();
+    for (const SourcePlace& call : one.calls) fields["calls"].push_back(fields_of(call));
+  }
+  return errors;
+}
+
 Json json_of(const ImageInfo& info) {
   constexpr std::array kKinds = {"unsigned", "signed", "float"};
   // As --format spells it.

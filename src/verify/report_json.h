@@ -6,6 +6,7 @@
 
 #include "bake/variants.h"
 #include "formats/read/row_source.h"
+#include "texkiln/error.h"
 
 namespace texkiln {
 
@@ -23,6 +24,9 @@ Json fields_or_nulls(bool apply, Json fields);
 /// `preset`, which is null if it is empty, and `params`: the varied ones, with their values as
 /// typed.
 Json job_fields(const std::string& preset, std::span<const Variant> variant);
+
+/// The `errors` of a report: those that have a place in a preset.
+Json errors_of(const Error& error);
 
 Json json_of(const ImageInfo& info);
 Json json_of(const PixelPlace& place);
