@@ -14,14 +14,22 @@ function(texkiln_configure_target target)
     -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
     $<$<BOOL:${TEXKILN_WERROR}>:-Werror>)
   target_link_libraries(${target} PRIVATE fmt::fmt)
+  if(MINGW)
+    # The stack that Linux gives a program, where MinGW would give 2 MiB.
+    target_link_options(${target} PRIVATE LINKER:--stack,8388608)
+  endif()
 endfunction()
 
 # Declares every .cpp file in and below the current folder as the library texkiln_NAME. COLD is for
 # folders with no loop over pixels, where full optimisation would only lengthen the build.
-#   texkiln_layer(NAME [COLD] [USES layer...] [LIBRARIES target...])
+# WITHOUT names a subfolder to leave out.
+#   texkiln_layer(NAME [COLD] [WITHOUT subfolder] [USES layer...] [LIBRARIES target...])
 function(texkiln_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer COLD "" "USES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 layer COLD WITHOUT "USES;LIBRARIES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  if(layer_WITHOUT)
+    list(FILTER sources EXCLUDE REGEX "/${layer_WITHOUT}/[^/]*$")
+  endif()
   add_library(texkiln_${name} STATIC ${sources})
   texkiln_configure_target(texkiln_${name})
   if(layer_COLD AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-O3")

@@ -1,7 +1,7 @@
 #include "bake/source.h"
 
 #include <algorithm>
-#include <iostream>
+#include <cstdio>
 
 #include "bake/built_in_files.h"
 #include "base/make_error.h"
@@ -12,6 +12,7 @@
 #include "nodes/image_notes.h"
 #include "nodes/registry.h"
 #include "platform/deep_stack.h"
+#include "platform/files.h"
 
 namespace texkiln {
 namespace {
@@ -38,9 +39,8 @@ Source::Source(ImageLoader load_image, MeshLoader load_mesh)
 const Module* Source::find_preset(const std::string& name, Span named_at) {
   const std::filesystem::path path = resolve_path(name, named_at.file);
   if (lower_case(name).ends_with(".kiln")) return &loader_.load_file(path, named_at);
-  std::error_code ignored;
-  const bool is_file = name.find_first_of("./\\") != std::string::npos ||
-                       std::filesystem::is_regular_file(path, ignored);
+  const bool is_file =
+      name.find_first_of("./\\") != std::string::npos || kind_of(path) == FileKind::regular;
   return is_file ? nullptr : &loader_.load_built_in(name, named_at);
 }
 
@@ -52,7 +52,7 @@ void Source::load_built_in(std::string_view name) {
 void Source::load_file(const std::filesystem::path& path) {
   with_stack_for(kParserLevels, [&] { root_ = &loader_.load_file(path); });
   // As a folder of an output path, the stem of "...kiln" would lead upwards.
-  name_ = path.stem() == ".." ? path.filename() : path.stem();
+  name_ = (path.stem() == ".." ? path.filename() : path.stem()).string();
 }
 
 void Source::load_text(std::string_view bytes, const std::string& shown_as) {
@@ -60,7 +60,7 @@ void Source::load_text(std::string_view bytes, const std::string& shown_as) {
 }
 
 void Source::load_standard_input() {
-  static const std::string bytes = read_preset_bytes(std::cin);  // A batch asks more than once.
+  static const std::string bytes = read_preset_bytes(stdin);  // A batch asks more than once.
   load_text(bytes, "<stdin>");
   from_standard_input_ = true;
 }

@@ -1,8 +1,9 @@
 #include "bake/stage_cache.h"
 
-#include <fstream>
+#include <cstdio>
 
 #include "bake/baker.h"
+#include "platform/files.h"
 #include "platform/output_file.h"
 #include "texkiln/texkiln.h"
 
@@ -23,20 +24,20 @@ Digest checksum_of(const Digest& key, const Plane& plane) {
 }
 
 std::shared_ptr<const Plane> read_entry(const std::filesystem::path& path, const Digest& key) {
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) return nullptr;
-  std::ifstream file(path, std::ios::binary);
+  const std::uint64_t size = file_status(path).size;
+  if (size == 0) return nullptr;
+  std::error_code ignored;
+  const FileHandle file = open_for_reading(path, ignored);
   Header header;
-  file.read(reinterpret_cast<char*>(&header), sizeof header);
+  if (!file || std::fread(&header, sizeof header, 1, file.get()) != 1) return nullptr;
   const std::int64_t count = std::int64_t{header.width} * header.height;
-  if (!file || header.width < 1 || header.height < 1 ||
-      size != sizeof header + count * sizeof(float)) {
+  if (header.width < 1 || header.height < 1 || size != sizeof header + count * sizeof(float))
+    return nullptr;
+  Plane plane(header.width, header.height);
+  if (std::fread(plane.values.data(), count * sizeof(float), 1, file.get()) != 1 ||
+      checksum_of(key, plane) != header.checksum) {
     return nullptr;
   }
-  Plane plane(header.width, header.height);
-  file.read(reinterpret_cast<char*>(plane.values.data()), count * sizeof(float));
-  if (!file || checksum_of(key, plane) != header.checksum) return nullptr;
   return std::make_shared<const Plane>(std::move(plane));
 }
 
@@ -79,8 +80,7 @@ class StageCache final : public StageStore {
     return kept_ != nullptr ? kept_->find(key) : nullptr;
   }
   [[nodiscard]] bool in_folder(const Digest& key) const {
-    std::error_code ignored;
-    return !folder_.empty() && std::filesystem::exists(path_of(key), ignored);
+    return !folder_.empty() && file_status(path_of(key)).exists();
   }
 
   std::filesystem::path folder_;  ///< Empty for none.

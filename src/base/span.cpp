@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/path_in.h"
+
 namespace texkiln {
 namespace {
 
@@ -96,7 +98,9 @@ Error of_kind(ErrorKind kind, const Error& error) {
 
 std::filesystem::path resolve_path(std::string text, const SourceFile* named_in) {
   std::replace(text.begin(), text.end(), '\\', '/');
-  return named_in != nullptr ? named_in->folder / text : std::filesystem::path(text);
+  // On Windows "//server/share" would be put on the folder's drive.
+  if (named_in == nullptr || text.starts_with("//")) return text;
+  return path_in(named_in->folder, text);
 }
 
 }  // namespace texkiln

@@ -11,3 +11,8 @@ set_target_properties(texkiln_cli PROPERTIES
 target_compile_options(texkiln_cli PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 # The program that writes the manual links every object but this one.
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(WIN32)
+  target_sources(texkiln_cli PRIVATE texkiln.rc)
+  set_source_files_properties(texkiln.rc PROPERTIES
+    OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/texkiln.manifest)
+endif()

@@ -15,7 +15,7 @@
 #include "formats/read/load_image.h"
 #include "formats/read/load_mesh.h"
 #include "platform/memory.h"
-#include "platform/output_file.h"
+#include "platform/paths.h"
 
 namespace texkiln {
 namespace {

@@ -6,6 +6,8 @@
 #include "cli/print.h"
 #include "cli/shared_flags.h"
 #include "export/side_file.h"
+#include "platform/files.h"
+#include "platform/paths.h"
 #include "verify/golden.h"
 #include "verify/golden_notes.h"
 #include "verify/lock/lock_compare.h"
@@ -21,8 +23,7 @@ void refuse_misuse(const CommandLine& line) {
   if (line.has("--golden") == line.has("--lock")) {
     throw bad_input("`check` needs either --golden DIR or --lock FILE");
   }
-  if (std::error_code ignored;
-      line.text("--lock") == "-" || fs::is_directory(line.text("--lock"), ignored)) {
+  if (line.text("--lock") == "-" || kind_of(line.text("--lock")) == FileKind::folder) {
     throw line.bad_value("--lock", "the name of a file");
   }
   if (line.text("--golden") == "-") throw line.bad_value("--golden", "the name of a folder");

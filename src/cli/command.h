@@ -56,6 +56,7 @@ struct Command {
   std::vector<std::string> examples;
   int (*run)(const CommandLine&) = nullptr;  ///< Returns the exit status, or throws.
   bool takes_source = false;
+  bool takes_paths = true;  ///< Whether a `*` in an operand is a wildcard.
 };
 
 const std::vector<Command>& commands();

@@ -64,7 +64,7 @@ int main(int argc, char** argv) {
   set_up_process();
   int status = static_cast<int>(ErrorKind::resource);
   try {
-    status = run({argv + 1, argv + argc});
+    status = run(program_arguments(argc, argv));
   } catch (const Error& error) {
     print_message(error.what());
     status = static_cast<int>(error.kind());

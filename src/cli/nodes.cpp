@@ -195,7 +195,9 @@ Command nodes_command() {
           16,
           {{"Flags", {{"--json", "", "An array with an object for each node."}}}},
           {"texkiln nodes", "texkiln nodes worley", "texkiln nodes tile sampler"},
-          run_nodes};
+          run_nodes,
+          /*takes_source=*/false,
+          /*takes_paths=*/false};
 }
 
 }  // namespace texkiln

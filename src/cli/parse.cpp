@@ -9,6 +9,7 @@
 #include "base/make_error.h"
 #include "base/suggest.h"
 #include "cli/command.h"
+#include "platform/paths.h"
 
 namespace texkiln {
 namespace {
@@ -38,6 +39,13 @@ std::vector<std::string> swap_brackets_and_zeros(std::vector<std::string> words)
     for (char& c : word) c = c == '[' ? '\0' : c == '\0' ? '[' : c;
   }
   return words;
+}
+
+std::vector<std::string> with_wildcards_expanded(const std::vector<std::string>& words) {
+  std::vector<std::string> all;
+  for (const std::string& word : words)
+    std::ranges::move(expand_wildcards(word), std::back_inserter(all));
+  return all;
 }
 
 void check_choices(const Flag& flag, const std::vector<std::string>& values) {
@@ -88,6 +96,7 @@ CommandLine parse_command_line(const Command& command, const std::vector<std::st
     line.operands.push_back(word);
   }
   if (last != words.end()) line.operands.insert(line.operands.end(), last + 1, words.end());
+  if (command.takes_paths) line.operands = with_wildcards_expanded(line.operands);
   for (const Flag& flag : flags) {
     const std::vector<std::string> values =
         swap_brackets_and_zeros(app.get_option(flag.name)->results());

@@ -22,6 +22,7 @@ void print_text(std::string_view text) { print_data(printable_lines(text)); }
 void print_message(std::string_view text) noexcept {
   const std::string line = printable_lines(text) + '\n';
   std::fwrite(line.data(), 1, line.size(), stderr);
+  std::fflush(stderr);  // Windows buffers it unless it is a console.
 }
 
 void print_messages(std::span<const std::string> texts) noexcept {

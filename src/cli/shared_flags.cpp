@@ -9,28 +9,29 @@
 #include "export/targets/target.h"
 #include "formats/read/load_image.h"
 #include "formats/read/load_mesh.h"
+#include "platform/files.h"
+#include "platform/paths.h"
 
 namespace texkiln {
 namespace {
 
 /// A bare word is a built-in preset's name, unless there is such a file.
 bool names_built_in(const std::string& word) {
-  if (word.find_first_of("./") != std::string::npos) return false;
+  if (word.find('.') != std::string::npos ||
+      word.find_first_of(kPathSeparators) != std::string::npos)
+    return false;
   // Any later name gives way, since a script may have a file of that name from before it came.
   constexpr std::array kFirstNames = {
       "alps",        "bricks",      "canyon",  "caustics",     "cloud_volume", "clouds",
       "cobblestone", "cracked_mud", "craters", "dunes",        "granite",      "hills",
       "island",      "land",        "marble",  "rusted_metal", "scales",       "solid_marble",
       "solid_wood",  "std",         "terrain", "wood"};
-  std::error_code ignored;
-  return std::ranges::count(kFirstNames, word) > 0 ||
-         !std::filesystem::is_regular_file(word, ignored);
+  return std::ranges::count(kFirstNames, word) > 0 || kind_of(word) != FileKind::regular;
 }
 
 bool looks_like_expression(const std::string& word) {
-  std::error_code ignored;
   return word.find('(') != std::string::npos && !lower_case(word).ends_with(".kiln") &&
-         !std::filesystem::exists(word, ignored);
+         !file_status(word).exists();
 }
 
 std::array<int, 2> read_pair(const CommandLine& line, std::string_view flag,

@@ -16,6 +16,7 @@
 #include "export/targets/engine_notes.h"
 #include "export/warnings.h"
 #include "nodes/surface.h"
+#include "platform/files.h"
 
 namespace texkiln {
 namespace {
@@ -182,8 +183,7 @@ class FileBake {
       files.insert(files.end(), pass.files.begin(), pass.files.end());
     std::ranges::move(plan_.point_files(seed, tile), std::back_inserter(files));
     for (const PlannedFile& file : files) {
-      std::error_code ignored;
-      if (file.path == "-" || !std::filesystem::is_regular_file(file.path, ignored)) return false;
+      if (file.path == "-" || kind_of(file.path) != FileKind::regular) return false;
       if (file.spec.mip_level > 0) continue;
       found.push_back(describe(file, seed, tile));
       found.back().skipped = true;

@@ -1,9 +1,10 @@
 #include "export/depfile.h"
 
+#include <algorithm>
 #include <set>
 
 #include "base/make_error.h"
-#include "platform/files.h"
+#include "platform/paths.h"
 
 namespace texkiln {
 namespace {
@@ -24,7 +25,8 @@ void refuse_unspellable(const std::string& path) {
   if (path.ends_with('\\') || path.ends_with(':')) refuse("its last character");
 }
 
-std::string escaped(const std::string& path, Side side) {
+std::string escaped(std::string path, Side side) {
+  if (kWindowsPaths) std::ranges::replace(path, '\\', '/');
   refuse_unspellable(path);
   // Make takes a path for a pattern, and for a plain name only if that finds nothing. Ninja does
   // not know the escape, so it is used only where Make would go astray.
@@ -33,7 +35,8 @@ std::string escaped(const std::string& path, Side side) {
   std::size_t backslashes = 0;  // Just before this character. They count only before a space.
   for (const char c : path) {
     if (c == ' ') text.append(backslashes + 1, '\\');
-    if (c == '#' || c == ':' || (c == '%' && side == Side::target)) text += '\\';
+    if (c == ':' && !(kWindowsPaths && text.size() == 1)) text += '\\';  // Both know a drive's.
+    if (c == '#' || (c == '%' && side == Side::target)) text += '\\';
     if (hides_pattern && (c == '[' || c == '*' || c == '?')) text += '\\';
     if (c == '$') text += '$';
     text += c;

@@ -9,7 +9,8 @@
 #include "export/mips/cutout.h"
 #include "export/output_encoding.h"
 #include "export/points_file.h"
-#include "platform/output_file.h"
+#include "platform/files.h"
+#include "platform/paths.h"
 #include "platform/terminal.h"
 #include "raster/mipmap.h"
 #include "surface/sphere_map.h"
@@ -24,8 +25,7 @@ Error too_many_files() {
 }
 
 bool is_folder(const std::string& path) {
-  std::error_code ignored;
-  return path.ends_with('/') || (path != "-" && std::filesystem::is_directory(path, ignored));
+  return ends_with_separator(path) || (path != "-" && kind_of(path) == FileKind::folder);
 }
 
 /// The format that the user named, by the flag or by the extension, or null.
@@ -122,7 +122,7 @@ FilePlan::FilePlan(Source& source, const ExportJob& job)
   if (const std::optional<FileOptions> rest = add_point_sets(source.graph(), job, is_plain))
     add_pictures(source, job, *rest, is_plain);
   std::vector<std::filesystem::path> inputs = source.inputs();
-  if (source.from_standard_input()) inputs.emplace_back(kStandardInputPath);
+  if (source.from_standard_input()) inputs.push_back(standard_input_path());
   check_paths(inputs);
 }
 
@@ -217,7 +217,7 @@ void FilePlan::add_pictures(Source& source, const ExportJob& job, const FileOpti
 std::string FilePlan::path_in_folder(const FileOptions& files,
                                      const Conventions& conventions) const {
   const PathPattern folder(files.path, variant_);
-  std::string path = files.path + (files.path.ends_with('/') ? "" : "/") + "{preset}_{name}";
+  std::string path = files.path + (ends_with_separator(files.path) ? "" : "/") + "{preset}_{name}";
   for (const Variant& varied : variant_) {
     if (!folder.has(varied.param)) path += fmt::format("_{0}{{{0}}}", varied.param);
   }
@@ -436,7 +436,7 @@ void FilePlan::check_paths(const std::vector<std::filesystem::path>& inputs) con
       for (const PlannedFile& file : files(seed, tile)) {
         if (tile.in_shard) refuse_to_overwrite(file.path, inputs);
         const auto [entry, added] =
-            owners.try_emplace(destination_of(file.path), Owner{seed, &tile, file.output});
+            owners.try_emplace(destination_of(file.path).string(), Owner{seed, &tile, file.output});
         if (added) continue;
         const Owner& other = entry->second;
         throw bad_input("two results would share the path {}; {}", file.path.string(),
@@ -451,12 +451,10 @@ void FilePlan::check_paths(const std::vector<std::filesystem::path>& inputs) con
 
 void refuse_to_overwrite(const std::filesystem::path& path,
                          const std::vector<std::filesystem::path>& inputs) {
-  std::error_code ignored;
   // Through folders that do not exist yet, "new/../in.png" still leads to the input.
-  const std::filesystem::path target =
-      inputs.empty() ? path : std::filesystem::weakly_canonical(path, ignored);
+  const std::filesystem::path target = inputs.empty() ? path : real_path(path);
   for (const std::filesystem::path& input : inputs) {
-    if (path != "-" && std::filesystem::equivalent(target, input, ignored)) {
+    if (path != "-" && is_same_file(target, input)) {
       throw bad_input("{} is an input of this bake, so it will not be overwritten", path.string());
     }
   }

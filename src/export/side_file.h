@@ -18,9 +18,6 @@ enum class Shards { own, all };
 /// Every file that those shards write or find already there, once each, in the order of baking.
 std::vector<std::filesystem::path> planned_paths(const FilePlan& plan, Shards shards = Shards::own);
 
-/// Absolute, and through any links, whether or not it exists yet.
-std::filesystem::path resolved(const std::filesystem::path& path);
-
 /// Refuses a `path`, given to `flag`, that is empty or leads to one of `others`, whether or not
 /// they exist yet. `role` says what those are, as in "an input".
 void refuse_clash(std::string_view flag, const std::filesystem::path& path,

@@ -38,7 +38,7 @@ bool ImageFile::is_grey() const {
 
 const ImageFile& ImageFiles::get(const ImageRequest& request, const Preparation& preparation) {
   const auto& [path, fill, width, height, channels, bits, big_endian, wanted] = request;
-  const std::string key = digest_of(path.native(), fill.has_value(), fill.value_or(0), width,
+  const std::string key = digest_of(path.string(), fill.has_value(), fill.value_or(0), width,
                                     height, channels, bits, big_endian, wanted, preparation.key)
                               .hex();
   if (const auto found = files_.find(key); found != files_.end()) return found->second;

@@ -2,41 +2,41 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <fstream>
 #include <system_error>
 
 #include "base/make_error.h"
 #include "base/suggest.h"
 #include "lang/statements.h"
+#include "platform/files.h"
+#include "platform/paths.h"
 #include "platform/text_decoder.h"
 
 namespace texkiln {
 
-std::string read_preset_bytes(std::istream& input) {
+std::string read_preset_bytes(std::FILE* input) {
   std::string bytes;
   std::array<char, 4096> piece{};
-  while (input && bytes.size() <= Loader::kMaxBytes) {
-    input.read(piece.data(), piece.size());
-    bytes.append(piece.data(), input.gcount());
+  for (std::size_t got = piece.size(); got == piece.size() && bytes.size() <= Loader::kMaxBytes;) {
+    got = std::fread(piece.data(), 1, piece.size(), input);
+    bytes.append(piece.data(), got);
   }
   return bytes;
 }
 
 const Module& Loader::load_file(const std::filesystem::path& path, Span named_at) {
-  std::error_code error;
-  const std::string key = std::filesystem::weakly_canonical(path, error);
-  if (!error && loaded_.contains(key)) return load_once(key, {}, named_at);
+  const std::string key = real_path(path).string();
+  if (!key.empty() && loaded_.contains(key)) return load_once(key, {}, named_at);
 
   files_.push_back(path);
-  std::ifstream file(path, std::ios::binary);
-  const int cause = !file ? errno : std::filesystem::is_directory(path, error) ? EISDIR : 0;
-  if (cause != 0) {
-    throw error_at(named_at, fmt::format("cannot read {}: {}", path.string(),
-                                         std::generic_category().message(cause)));
+  std::error_code error;
+  const FileHandle file = open_for_reading(path, error);
+  if (file && kind_of(path) == FileKind::folder)
+    error = std::make_error_code(std::errc::is_a_directory);
+  if (error) {
+    throw error_at(named_at, fmt::format("cannot read {}: {}", path.string(), error.message()));
   }
   return load_once(key.empty() ? path.string() : key,
-                   {path.string(), read_preset_bytes(file), path.parent_path()}, named_at);
+                   {path.string(), read_preset_bytes(file.get()), path.parent_path()}, named_at);
 }
 
 const Module& Loader::load_built_in(std::string_view name, Span named_at) {

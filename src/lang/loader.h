@@ -1,9 +1,9 @@
 // Reads a preset and the files that it uses.
 #pragma once
 
+#include <cstdio>
 #include <deque>
 #include <filesystem>
-#include <iosfwd>
 #include <map>
 #include <span>
 #include <string>
@@ -64,6 +64,6 @@ class Loader {
 };
 
 /// Reads a little more than Loader::kMaxBytes at most, so that an endless input is refused too.
-std::string read_preset_bytes(std::istream& input);
+std::string read_preset_bytes(std::FILE* input);
 
 }  // namespace texkiln

@@ -1,10 +1,9 @@
 #include "platform/deep_stack.h"
 
-#include <pthread.h>
-
 #include <exception>
 
 #include "base/make_error.h"
+#include "platform/native_threads.h"
 #include "platform/parallel.h"
 
 #ifndef __has_feature
@@ -22,39 +21,24 @@ constexpr std::size_t kBytesPerLevel = 3 << 10;
 constexpr std::size_t kBytesPerLevel = 24 << 10;
 #endif
 
-struct Task {
-  const std::function<void()>& work;
-  std::exception_ptr failure;
-};
-
-void* run(void* argument) {
-  Task& task = *static_cast<Task*>(argument);
-  const DefaultArithmetic arithmetic;
-  try {
-    task.work();
-  } catch (...) {
-    task.failure = std::current_exception();
-  }
-  return nullptr;
-}
-
 }  // namespace
 
 void with_stack_for(int levels, const std::function<void()>& work) {
-  Task task{work};
+  std::exception_ptr failure;
+  const auto run = [&] {
+    const DefaultArithmetic arithmetic;
+    try {
+      work();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  };
   if (levels <= kLevelsOnAnyStack) {
-    run(&task);
-  } else {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, (2 << 20) + levels * kBytesPerLevel);
-    pthread_t thread{};
-    const int error = pthread_create(&thread, &attributes, run, &task);
-    pthread_attr_destroy(&attributes);
-    if (error != 0) throw resource_error("out of memory while reading the preset");
-    pthread_join(thread, nullptr);
+    run();
+  } else if (!native::run_on_stack_of((2 << 20) + levels * kBytesPerLevel, run)) {
+    throw resource_error("out of memory while reading the preset");
   }
-  if (task.failure) std::rethrow_exception(task.failure);
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace texkiln

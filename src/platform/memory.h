@@ -6,8 +6,8 @@
 
 namespace texkiln {
 
-/// Bytes that this process can still allocate: the least that the machine, the control group and
-/// the process's own limits allow.
+/// Bytes that this process can still allocate: the least that the machine, the control group or job
+/// object, and the process's own limits allow.
 double available_memory();
 
 /// Bytes that this process holds now: the program itself, and the presets and images that it has

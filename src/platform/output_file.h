@@ -46,16 +46,16 @@ class OutputFile {
 
  private:
   void open_replacement();
-  void check(int error) const;
+  void check(std::error_code error) const;
   void flush();
   void put(std::uint64_t offset, std::span<const std::uint8_t> bytes);
   void deliver_spool();
 
   std::filesystem::path path_;
-  std::filesystem::path target_;       ///< The regular file to replace, with links followed.
-  int stream_ = -1;                    ///< Or the device or pipe to write to.
-  TemporaryFile temporary_;            ///< The target's replacement, or the stream's spool.
-  std::vector<std::uint8_t> pending_;  ///< Small writes, which end at `size_`.
+  std::filesystem::path target_;           ///< The regular file to replace, with links followed.
+  native::File stream_ = native::kNoFile;  ///< Or the device or pipe to write to.
+  TemporaryFile temporary_;                ///< The target's replacement, or the stream's spool.
+  std::vector<std::uint8_t> pending_;      ///< Small writes, which end at `size_`.
   std::uint64_t size_ = 0;
   bool closed_ = false;
   bool parked_ = false;  ///< The replacement is open only during each write, to spare descriptors.
@@ -63,8 +63,5 @@ class OutputFile {
 
 /// Opens, writes and commits.
 void write_text_file(const std::filesystem::path& path, std::string_view text);
-
-/// Where an OutputFile of this path would end up, through any symbolic links.
-std::filesystem::path destination_of(const std::filesystem::path& path);
 
 }  // namespace texkiln

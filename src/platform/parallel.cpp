@@ -1,8 +1,6 @@
 #include "platform/parallel.h"
 
 #include <omp.h>
-#include <pthread.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <atomic>
@@ -12,45 +10,18 @@
 #include <mutex>
 #include <utility>
 
-#include "platform/control_group.h"
 #include "platform/memory.h"
+#include "platform/native_threads.h"
 #include "platform/team.h"
 
 namespace texkiln {
 namespace {
 
-#ifdef __linux__
-int current_cpu() { return sched_getcpu(); }
-
-/// In a virtual machine Linux often starts or wakes a thread beside its parent, and leaves another
-/// CPU idle for milliseconds. This moves the thread once, and then lets it run anywhere again.
-void move_off(int cpu) {
-  cpu_set_t allowed;
-  if (cpu < 0 || current_cpu() != cpu || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-    return;
-  cpu_set_t others = allowed;
-  CPU_CLR(cpu, &others);
-  if (sched_setaffinity(0, sizeof others, &others) == 0) {
-    sched_setaffinity(0, sizeof allowed, &allowed);
-  }
-}
-#else
-int current_cpu() { return -1; }
-void move_off(int /*cpu*/) {}
-#endif
-
 /// The team that this thread leads, unless it is in one of its loops.
 thread_local Team* own_team = nullptr;
 
-/// A child process has none of its parent's other threads, but GNU's OpenMP would wait for them
-/// for ever. So they are let go before each fork, and start again when they are next needed.
-void prepare_for_forks() {
-  [[maybe_unused]] static const int once =
-      pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, nullptr);
-}
-
 void lead_team(int threads, const std::function<void()>& work) {
-  prepare_for_forks();
+  native::prepare_for_forks();
   Team team;
   std::exception_ptr failure;
 #pragma omp parallel num_threads(threads)
@@ -74,7 +45,7 @@ void lead_team(int threads, const std::function<void()>& work) {
 int default_thread_count() {
   const int threads = omp_get_max_threads();
   if (std::getenv("OMP_NUM_THREADS") != nullptr) return threads;
-  static const double quota = control_group_cpus();
+  static const double quota = native::cpu_quota();
   return static_cast<int>(std::clamp<double>(std::ceil(quota), 1, threads));
 }
 
@@ -92,10 +63,10 @@ void parallel_for(std::int64_t count, int threads,
   std::mutex mutex;
   std::exception_ptr failure;
   std::int64_t failed_index = count;
-  const int first_cpu = current_cpu();
+  const int first_cpu = native::current_cpu();
 
   const auto work = [&](int thread) noexcept {
-    if (thread != 0) move_off(first_cpu);
+    if (thread != 0) native::move_off(first_cpu);
     const DefaultArithmetic arithmetic;
     for (std::int64_t index = next++; index < count; index = next++) {
       try {

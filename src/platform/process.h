@@ -1,11 +1,19 @@
-// How the program ends when a signal comes or memory runs out. The library calls none of this.
+// How the program starts, and how it ends when a signal comes or memory runs out. The library calls
+// none of this.
 #pragma once
+
+#include <string>
+#include <vector>
 
 namespace texkiln {
 
 /// From now on no signal leaves a temporary file behind, and a lack of memory or of threads ends
-/// the process with the exit status of ErrorKind::resource.
+/// the process with the exit status of ErrorKind::resource. The standard streams carry bytes as
+/// they are, and a terminal shows them as UTF-8.
 void set_up_process();
+
+/// The words after the program's name, given the arguments of `main`. On Windows they are UTF-8.
+std::vector<std::string> program_arguments(int argc, char** argv);
 
 /// Call before `main` returns. Any earlier exit is taken for a library that gave up.
 void expect_exit();

@@ -1,14 +1,9 @@
 #include "platform/temporary_file.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <atomic>
-#include <cerrno>
 #include <csignal>
-#include <cstdio>
-#include <cstdlib>
 #include <utility>
 
 namespace texkiln {
@@ -18,54 +13,60 @@ std::atomic_flag list_busy;
 TemporaryFile* first_named = nullptr;
 bool ending = false;
 
-/// Guards the variables above. Signals are blocked meanwhile, so a handler that waits for the lock
-/// never waits for its own thread.
-class ListLock {
+#ifdef _WIN32
+/// Windows calls a handler on a thread of its own.
+struct BlockedSignals {};
+#else
+class BlockedSignals {
  public:
-  ListLock() {
+  BlockedSignals() {
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &saved_);
-    while (list_busy.test_and_set(std::memory_order_acquire)) {
-    }
   }
-  ~ListLock() {
-    list_busy.clear(std::memory_order_release);
-    pthread_sigmask(SIG_SETMASK, &saved_, nullptr);
-  }
-  ListLock(const ListLock&) = delete;
-  ListLock& operator=(const ListLock&) = delete;
+  ~BlockedSignals() { pthread_sigmask(SIG_SETMASK, &saved_, nullptr); }
 
  private:
   sigset_t saved_{};
 };
+#endif
 
-std::string link_to(int descriptor) { return fmt::format("/proc/self/fd/{}", descriptor); }
+/// Guards the variables above. Signals are blocked meanwhile, so a handler that waits for the lock
+/// never waits for its own thread.
+class ListLock : BlockedSignals {
+ public:
+  ListLock() {
+    while (list_busy.test_and_set(std::memory_order_acquire)) {
+    }
+  }
+  ~ListLock() { list_busy.clear(std::memory_order_release); }
+  ListLock(const ListLock&) = delete;
+  ListLock& operator=(const ListLock&) = delete;
+};
 
 }  // namespace
 
 TemporaryFile::~TemporaryFile() {
-  if (descriptor_ >= 0) ::close(descriptor_);
+  if (is_open()) native::close(file_);
   if (!named_) return;
-  ::unlink(name_.c_str());
+  native::remove_named(name_);
   leave_list();
 }
 
-template <class Create>
-int TemporaryFile::take_name(Create create) {
+std::error_code TemporaryFile::take_name() {
   static std::atomic<unsigned> serial;
   while (true) {
     // Not made from the target's name, which may be as long as names can be.
-    name_ = folder_ / fmt::format(".texkiln-{}-{}.tmp{}", getpid(), serial++, extension_);
+    name_ = native::temporary_name(folder_, fmt::format("{}.tmp{}", serial++, extension_));
     const ListLock lock;
-    if (ending) return EINTR;
-    if (create(name_.c_str()) >= 0) {
+    if (ending) return std::make_error_code(std::errc::interrupted);
+    const std::error_code error = native::create_named(name_, permissions_, file_);
+    if (!error) {
       named_ = true;
       next_ = std::exchange(first_named, this);
       if (next_ != nullptr) next_->previous_ = this;
-      return 0;
     }
-    if (errno != EEXIST) return errno;
+    if (error != std::errc::file_exists) return error;
   }
 }
 
@@ -76,54 +77,35 @@ void TemporaryFile::leave_list() {
   named_ = false;
 }
 
-int TemporaryFile::open(const std::filesystem::path& folder, unsigned permissions,
-                        std::string_view extension) {
+std::error_code TemporaryFile::open(const std::filesystem::path& folder, unsigned permissions,
+                                    std::string_view extension) {
   folder_ = folder;
   extension_ = extension;
-#ifdef O_TMPFILE
-  descriptor_ = ::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, permissions);
-  if (descriptor_ >= 0) {
-    if (::access(link_to(descriptor_).c_str(), F_OK) == 0) return 0;
-    ::close(std::exchange(descriptor_, -1));
-  }
-#endif
-  return take_name([&](const char* name) {
-    return descriptor_ = ::open(name, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, permissions);
-  });
+  permissions_ = permissions;
+  file_ = native::open_unnamed(folder, permissions);
+  return is_open() ? std::error_code() : take_name();
 }
 
-int TemporaryFile::close() {
+std::error_code TemporaryFile::close() {
   if (!named_) {
-    const std::string link = link_to(descriptor_);
-    const int error = take_name([&](const char* name) {
-      return ::linkat(AT_FDCWD, link.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW);
-    });
-    if (error != 0) return error;
+    if (const std::error_code error = take_name()) return error;
   }
-  return ::close(std::exchange(descriptor_, -1)) == 0 ? 0 : errno;
+  return native::close_named(std::exchange(file_, native::kNoFile));
 }
 
-int TemporaryFile::reopen() {
-  descriptor_ = ::open(name_.c_str(), O_RDWR | O_NOFOLLOW | O_CLOEXEC);
-  return descriptor_ >= 0 ? 0 : errno;
-}
+std::error_code TemporaryFile::reopen() { return native::reopen_named(name_, file_); }
 
-int TemporaryFile::rename(const std::filesystem::path& target) {
-  if (std::rename(name_.c_str(), target.c_str()) != 0) return errno;
-  leave_list();
-  return 0;
-}
-
-std::filesystem::path temporary_folder() {
-  const char* variable = std::getenv("TMPDIR");
-  return variable != nullptr && *variable != '\0' ? variable : "/tmp";
+std::error_code TemporaryFile::rename(const std::filesystem::path& target) {
+  const std::error_code error = native::rename_named(name_, target);
+  if (!error) leave_list();
+  return error;
 }
 
 void remove_temporary_files() noexcept {
   const ListLock lock;
   ending = true;
   for (const TemporaryFile* file = first_named; file != nullptr; file = file->next_) {
-    ::unlink(file->name_.c_str());
+    native::remove_named(file->name_);
   }
 }
 

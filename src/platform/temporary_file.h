@@ -4,10 +4,13 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <system_error>
+
+#include "platform/native_files.h"
 
 namespace texkiln {
 
-/// Methods return 0 or an errno value, so that the caller can word the error.
+/// Methods return their errors, so that the caller can word them.
 class TemporaryFile {
  public:
   TemporaryFile() = default;
@@ -15,35 +18,36 @@ class TemporaryFile {
   TemporaryFile(const TemporaryFile&) = delete;
   TemporaryFile& operator=(const TemporaryFile&) = delete;
 
-  /// Where the system can, the file has no name until `close`, so even SIGKILL leaves nothing.
-  [[nodiscard]] int open(const std::filesystem::path& folder, unsigned permissions,
-                         std::string_view extension = "");
-  [[nodiscard]] int descriptor() const { return descriptor_; }
-  [[nodiscard]] int close();
+  /// Where the system can, it sees to it that until `close` even a killed process leaves nothing.
+  [[nodiscard]] std::error_code open(const std::filesystem::path& folder, unsigned permissions,
+                                     std::string_view extension = "");
+  [[nodiscard]] native::File file() const { return file_; }
+  [[nodiscard]] bool is_open() const { return file_ != native::kNoFile; }
+  [[nodiscard]] std::error_code close();
   /// These come after `close`.
-  [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] int reopen();
-  [[nodiscard]] int rename(const std::filesystem::path& target);
+  [[nodiscard]] const std::filesystem::path& name() const { return name_; }
+  [[nodiscard]] std::error_code reopen();
+  [[nodiscard]] std::error_code rename(const std::filesystem::path& target);
 
  private:
   friend void remove_temporary_files() noexcept;
 
-  /// Calls `create` with fresh names until one is free, and puts this file on the list.
-  template <class Create>
-  int take_name(Create create);
+  /// Tries fresh names until one is free, and puts this file on the list.
+  std::error_code take_name();
   void leave_list();
 
   std::filesystem::path folder_;
   std::string extension_;
-  int descriptor_ = -1;
-  std::string name_;  ///< Valid while `named_`.
+  unsigned permissions_ = 0;
+  native::File file_ = native::kNoFile;
+  std::filesystem::path name_;  ///< Valid while `named_`.
   bool named_ = false;
   // The list of named files is intrusive, since nothing may allocate while a handler waits for it.
   TemporaryFile* previous_ = nullptr;
   TemporaryFile* next_ = nullptr;
 };
 
-/// For files that have no better place: TMPDIR, or /tmp.
+/// For files that have no better place: TMPDIR, or else /tmp or Windows's own folder for them.
 std::filesystem::path temporary_folder();
 
 /// For the handler of a signal that ends the process: removes every temporary file, and makes later

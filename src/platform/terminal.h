@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <span>
 
 namespace texkiln {
@@ -12,7 +13,7 @@ bool standard_error_is_terminal();
 /// Waits for at least one byte, but not for the buffer to fill. Returns 0 at the end of the input.
 std::size_t read_standard_input(std::span<char> buffer);
 
-/// A path that leads to the file behind standard input, if there is one.
-inline constexpr const char* kStandardInputPath = "/dev/stdin";
+/// For is_same_file: stands for the file behind standard input, if there is one.
+std::filesystem::path standard_input_path();
 
 }  // namespace texkiln

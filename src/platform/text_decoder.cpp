@@ -16,6 +16,19 @@ Error not_text(std::string_view name) {
   return bad_input("{} is not text in a known encoding; save it as UTF-8", name);
 }
 
+/// Whether UTF-8 spells a surrogate or a number past U+10FFFF. Each iconv lets some of them
+/// through.
+bool leaves_unicode(std::string_view text) {
+  for (std::size_t i = 0; i + 1 < text.size(); ++i) {
+    const auto lead = static_cast<unsigned char>(text[i]);
+    if (lead < 0xED) continue;
+    const auto next = static_cast<unsigned char>(text[i + 1]);
+    if (lead > 0xF4 || (lead == 0xF4 && next >= 0x90) || (lead == 0xED && next >= 0xA0))
+      return true;
+  }
+  return false;
+}
+
 /// Leaves in `input` only a character that is cut short, which the `last` input may not have. Gives
 /// nothing, and leaves `input` alone, if it is not valid in this encoding.
 std::optional<std::string> convert(std::string& input, const char* encoding, bool last) {
@@ -29,9 +42,9 @@ std::optional<std::string> convert(std::string& input, const char* encoding, boo
   iconv(converter, &from, &unread, &to, &room);
   const bool invalid = unread > 0 && (last || errno != EINVAL);
   iconv_close(converter);
-  if (invalid) return std::nullopt;
-  input.erase(0, input.size() - unread);
   output.resize(output.size() - room);
+  if (invalid || leaves_unicode(output)) return std::nullopt;
+  input.erase(0, input.size() - unread);
   return output;
 }
 

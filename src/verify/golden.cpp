@@ -4,6 +4,7 @@
 #include <system_error>
 
 #include "base/make_error.h"
+#include "base/path_in.h"
 #include "export/bake_files.h"
 #include "export/side_file.h"
 #include "formats/packer.h"
@@ -21,11 +22,11 @@ class Candidate {
   explicit Candidate(const PlannedFile& planned) : planned_(planned) {
     const fs::path folder = temporary_folder();
     // The readers know some formats only by their extension.
-    int error = file_.open(folder, 0600, planned.spec.format->extension);
-    if (error == 0) error = file_.close();
-    if (error != 0) {
+    std::error_code error = file_.open(folder, 0600, planned.spec.format->extension);
+    if (!error) error = file_.close();
+    if (error) {
       throw resource_error("cannot bake into `{}`: {}; set TMPDIR to another folder",
-                           folder.string(), std::generic_category().message(error));
+                           folder.string(), error.message());
     }
   }
 
@@ -38,7 +39,7 @@ class Candidate {
                          spec.encoding.bits()};
     CompareOptions options{job.tolerance};
     if (!job.diff_folder.empty()) options.heat_map = heat_map_path(job.diff_folder, planned_.path);
-    const std::string name = planned_.path.filename();
+    const std::string name = planned_.path.filename().string();
     const std::unique_ptr<RowSource> baked = open_image(path(), {shape});
     try {
       Comparison found = compare_file_with_rows(planned_.path, {"the bake", *baked}, options);
@@ -61,7 +62,7 @@ class Candidate {
 
 std::string golden_pattern(const fs::path& folder) {
   std::string pattern;
-  for (const char c : (folder / "").string()) pattern.append(c == '{' || c == '}' ? 2 : 1, c);
+  for (const char c : path_in(folder, "").string()) pattern.append(c == '{' || c == '}' ? 2 : 1, c);
   return pattern;
 }
 
@@ -80,7 +81,7 @@ std::vector<fs::path> golden_paths(Source& source, const ExportJob& job) {
 }
 
 fs::path heat_map_path(const fs::path& diff_folder, const fs::path& golden) {
-  return diff_folder / (golden.filename().string() + ".diff.png");
+  return path_in(diff_folder, golden.filename().string() + ".diff.png");
 }
 
 std::vector<std::string> check_golden(Source& source, const GoldenJob& job,
@@ -116,7 +117,7 @@ std::vector<std::string> update_golden(Source& source, const GoldenJob& job,
                                        std::vector<CaseResult>& cases) {
   const Report report = bake_files(source, job, {.all_at_once = true});
   for (const FileReport& file : report.files) {
-    cases.push_back({.name = file.path.filename(), .message = "written"});
+    cases.push_back({.name = file.path.filename().string(), .message = "written"});
   }
   return report.warnings;
 }

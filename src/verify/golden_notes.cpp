@@ -6,6 +6,8 @@
 #include <set>
 
 #include "bake/built_in_files.h"
+#include "base/path_in.h"
+#include "platform/files.h"
 
 namespace texkiln {
 namespace {
@@ -29,9 +31,8 @@ bool is_of_another_preset(const std::string& stem, const Source& source) {
   for (std::size_t end = stem.find('_', source.name().size() + 1); end != std::string::npos;
        end = stem.find('_', end + 1)) {
     const std::string name = stem.substr(0, end);
-    std::error_code ignored;
     if (std::ranges::count(built_in_files(), name, &BuiltInFile::name) > 0 ||
-        std::filesystem::exists(source.module().source.folder / (name + ".kiln"), ignored)) {
+        file_status(source.module().source.folder / (name + ".kiln")).exists()) {
       return true;
     }
   }
@@ -73,10 +74,8 @@ std::vector<std::string> golden_notes(Source& source, const ExportJob& job,
   }
 
   std::set<std::filesystem::path> strays;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    if (is_stray(entry->path(), source)) strays.insert(entry->path());
+  for (const std::filesystem::path& name : names_in(folder)) {
+    if (is_stray(name, source)) strays.insert(path_in(folder, name));
   }
   if (!strays.empty()) {
     notes.push_back(

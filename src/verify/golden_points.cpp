@@ -2,13 +2,13 @@
 
 #include "base/make_error.h"
 #include "formats/read/text_lines.h"
+#include "platform/files.h"
 
 namespace texkiln {
 
 CaseResult compare_points(const std::filesystem::path& golden, const std::filesystem::path& baked) {
   const std::string name = golden.filename().string();
-  std::error_code ignored;
-  if (!std::filesystem::exists(golden, ignored))
+  if (!file_status(golden).exists())
     return {name, "missing_file",
             fmt::format("{} does not exist; --update writes it", golden.string())};
   try {

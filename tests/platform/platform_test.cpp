@@ -6,8 +6,8 @@
 #include <cmath>
 #include <thread>
 
-#include "platform/control_group.h"
 #include "platform/parallel.h"
+#include "platform/posix/control_group.h"
 #include "platform/text_decoder.h"
 #include "support/catch.h"
 #include "support/temp_folder.h"
@@ -88,6 +88,12 @@ TEST_CASE("a thread that has nothing to do sleeps") {
   });
   // The leader's own pauses count once each. A helper that spun would add none.
   CHECK(sleeps() - before >= kPauses + kPauses / 4);
+}
+
+TEST_CASE("what only looks like UTF-8 is Windows-1252") {
+  CHECK(decode_text("\xED\xA0\x80", "it") == "\u00ED\u00A0\u20AC");
+  CHECK(decode_text("\xF4\xA0\x80\x80", "it") == "\u00F4\u00A0\u20AC\u20AC");
+  CHECK(decode_text("\uD7FF\U0010FFFF", "it") == "\uD7FF\U0010FFFF");
 }
 
 TEST_CASE("text decodes the same wherever it is cut") {

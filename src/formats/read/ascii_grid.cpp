@@ -32,8 +32,7 @@ GeoKeys read_projection_file(const std::filesystem::path& grid, ImageInfo& info)
   constexpr std::size_t kMostBytes = 32768;
   for (const char* extension : {".prj", ".PRJ"}) {
     const std::filesystem::path path = std::filesystem::path(grid).replace_extension(extension);
-    std::error_code code;
-    if (std::filesystem::file_size(path, code) == 0 || code) continue;
+    if (file_status(path).size == 0) continue;
     InputFile file(path);
     if (file.size() > kMostBytes) throw file.error("it is longer than 32 KiB, the limit");
     info.tags.side_files.push_back(path);

@@ -24,7 +24,8 @@ using Names = std::vector<std::string>;
 
 class ExrStream final : public Imf::IStream {
  public:
-  explicit ExrStream(InputFile& file) : Imf::IStream(file.path().filename().c_str()), file_(file) {}
+  explicit ExrStream(InputFile& file)
+      : Imf::IStream(file.path().filename().string().c_str()), file_(file) {}
 
   bool read(char* bytes, int count) override {
     if (file_.read_some(bytes, count) == static_cast<std::size_t>(count)) return true;

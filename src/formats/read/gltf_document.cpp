@@ -5,9 +5,11 @@
 #include <charconv>
 #include <cstring>
 
+#include "base/path_in.h"
 #include "base/wording.h"
 #include "formats/read/mesh_builder.h"
 #include "platform/memory.h"
+#include "platform/paths.h"
 
 namespace texkiln {
 namespace {
@@ -152,12 +154,15 @@ const std::string& GltfDocument::buffer(const Json& index) {
     bytes = from_base64(std::string_view(uri).substr(uri.find(',') + 1));
   } else {
     const std::string name = without_percent_escapes(uri);
-    if (uri.find(':') < uri.find('/') || name.starts_with('/') ||
-        name.find('\0') != std::string::npos) {
+    // On Windows a name must be valid UTF-8, and an escaped colon would still give a drive.
+    const bool is_unfit =
+        kWindowsPaths && (name.find(':') != std::string::npos || printable(name) != name);
+    if (uri.find(':') < uri.find('/') || name.find_first_of(kPathSeparators) == 0 ||
+        name.find('\0') != std::string::npos || is_unfit) {
       throw file_.error(fmt::format("its buffer `{:.80}` is not a relative path; put it beside it",
                                     printable(uri)));
     }
-    InputFile side(*opened_.insert(file_.path().parent_path() / name).first);
+    InputFile side(*opened_.insert(path_in(file_.path().parent_path(), name)).first);
     if (side.size() < size) throw side.truncated();
     require_memory(static_cast<double>(size), fmt::format("reading `{}`", side.path().string()));
     bytes = side.bytes_at(0, size);

@@ -24,18 +24,17 @@ void require_room(const std::filesystem::path& path, const ImageInfo& info, doub
 }
 
 InputFile::InputFile(std::filesystem::path path) : path_(std::move(path)) {
-  using std::filesystem::file_type;
-  std::error_code code;
-  const file_type type = std::filesystem::status(path_, code).type();
-  if (type == file_type::not_found) throw error("there is no such file");
-  if (code) throw error(code.message());
-  if (type == file_type::directory) throw error("it is a folder; name an image in it");
-  if (type != file_type::regular) throw error("it is a pipe or device; save it to a file first");
+  const FileStatus status = file_status(path_);
+  if (status.kind == FileKind::missing) throw error("there is no such file");
+  if (status.error) throw error(status.error.message());
+  if (status.kind == FileKind::folder) throw error("it is a folder; name an image in it");
+  if (status.kind == FileKind::other)
+    throw error("it is a pipe or device; save it to a file first");
 
-  file_ = open_for_reading(path_);
-  if (!file_) throw error(std::generic_category().message(errno));
-  size_ = std::filesystem::file_size(path_, code);
-  if (code) throw error(code.message());
+  std::error_code code;
+  file_ = open_for_reading(path_, code);
+  if (!file_) throw error(code.message());
+  size_ = status.size;
   if (size_ == 0) throw error("the file is empty");
 }
 
@@ -63,7 +62,7 @@ std::string InputFile::bytes_at(std::uint64_t offset, std::size_t count) {
   return bytes;
 }
 
-void InputFile::seek(std::uint64_t offset) noexcept { seek_to(file_.get(), offset); }
+bool InputFile::seek(std::uint64_t offset) noexcept { return seek_to(file_.get(), offset); }
 
 std::uint64_t InputFile::position() const noexcept { return position_in(file_.get()); }
 

@@ -36,7 +36,8 @@ class InputFile {
   std::string head(std::size_t count);
   /// Up to `count` bytes from `offset`.
   std::string bytes_at(std::uint64_t offset, std::size_t count);
-  void seek(std::uint64_t offset) noexcept;
+  /// Returns whether it could. A place past the end will do.
+  bool seek(std::uint64_t offset) noexcept;
   [[nodiscard]] std::uint64_t position() const noexcept;
 
   [[nodiscard]] Error error(std::string_view cause) const { return read_error(path_, cause); }

@@ -95,10 +95,26 @@ class TiffRows final : public RowSource {
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
     TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, this);
     message_ = {};
+    file_.seek(0);
     // "m": a mapped file would count as memory in use.
-    tiff_.reset(TIFFOpenExt(file_.path().c_str(), "rm", options.get()));
+    tiff_.reset(TIFFClientOpenExt(
+        file_.path().string().c_str(), "rm", &file_, on_read,
+        [](thandle_t, void*, tmsize_t) -> tmsize_t { return -1; }, on_seek,
+        [](thandle_t) { return 0; },
+        [](thandle_t file) -> toff_t { return static_cast<InputFile*>(file)->size(); }, nullptr,
+        nullptr, options.get()));
     if (tiff_ == nullptr && message_[0] == '\0') message_ = bad_value_;
     check(tiff_ != nullptr);
+  }
+
+  static tmsize_t on_read(thandle_t file, void* bytes, tmsize_t count) {
+    return static_cast<tmsize_t>(static_cast<InputFile*>(file)->read_some(bytes, count));
+  }
+
+  static toff_t on_seek(thandle_t handle, toff_t offset, int from) {
+    auto& file = *static_cast<InputFile*>(handle);
+    offset += from == SEEK_CUR ? file.position() : from == SEEK_END ? file.size() : 0;
+    return file.seek(offset) ? offset : static_cast<toff_t>(-1);
   }
 
   /// After a bad value, libtiff gives up on the file if the pixels depend on that tag, and

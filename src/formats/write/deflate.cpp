@@ -7,6 +7,7 @@
 
 #include "formats/write/huffman.h"
 #include "kernels/deflate_tokens.h"
+#include "platform/per_thread.h"
 
 namespace texkiln {
 namespace {
@@ -122,7 +123,7 @@ std::span<const Code> without_unused_end(std::span<const Code> codes) {
 
 void write_code_lengths(std::span<const Code> symbol_codes, std::span<const Code> distance_codes,
                         BitWriter& writer) {
-  thread_local std::vector<Symbol> symbols;
+  TEXKILN_PER_THREAD std::vector<Symbol> symbols;
   symbols.clear();
   append_length_symbols(symbol_codes, symbols);
   append_length_symbols(distance_codes, symbols);
@@ -150,7 +151,7 @@ void write_stored_block(std::span<const std::uint8_t> bytes, bool last, BitWrite
 
 void write_huffman_block(Simd simd, std::span<const std::uint8_t> bytes, bool last,
                          BitWriter& writer) {
-  thread_local std::vector<Match, UninitializedAllocator<Match>> matches;
+  TEXKILN_PER_THREAD std::vector<Match, UninitializedAllocator<Match>> matches;
   matches.resize(bytes.size() / kShortestMatch);
   matches.resize(find_matches(simd, bytes, matches.data()));
   const Counts counts = count_tokens(bytes, matches);

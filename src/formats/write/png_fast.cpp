@@ -5,6 +5,7 @@
 #include "formats/write/deflate.h"
 #include "formats/write/png_sink.h"
 #include "kernels/checksum.h"
+#include "platform/per_thread.h"
 
 namespace texkiln {
 namespace {
@@ -27,7 +28,7 @@ class FastPngSink final : public PngSink {
     encoded.checksum = 1;
 
     // Kept between bands, since threads that allocate wait for one another.
-    thread_local Bytes filtered;
+    TEXKILN_PER_THREAD Bytes filtered;
     filtered.resize(piece_bytes + kFilterSlack);
     for (int first = 0; first < band.row_count; first += piece_rows) {
       const int end = std::min(first + piece_rows, band.row_count);

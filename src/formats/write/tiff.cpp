@@ -65,9 +65,10 @@ class TiffSink final : public FileSink {
     for (std::size_t at = 0; at < predicted.size(); at += row_bytes()) {
       predict(band.rows + at, row_bytes(), packer().pixel_bytes(), &predicted[at]);
     }
-    uLongf size = compressBound(predicted.size());
+    const auto length = static_cast<uLong>(predicted.size());
+    uLongf size = compressBound(length);
     encoded.bytes.resize(size);
-    if (compress(encoded.bytes.data(), &size, predicted.data(), predicted.size()) != Z_OK) {
+    if (compress(encoded.bytes.data(), &size, predicted.data(), length) != Z_OK) {
       throw std::bad_alloc();
     }
     encoded.bytes.resize(size);

@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "base/wording.h"
+#include "platform/files.h"
 #include "verify/compare/heat_map.h"
 #include "verify/compare/widened_rows.h"
 
@@ -133,10 +134,7 @@ Comparison compare_like(const fs::path& path, const NamedRows& other, bool path_
 
 }  // namespace
 
-bool is_missing(const fs::path& path) {
-  std::error_code ignored;
-  return fs::status(path, ignored).type() == fs::file_type::not_found;
-}
+bool is_missing(const fs::path& path) { return kind_of(path) == FileKind::missing; }
 
 std::string_view name_of(Verdict verdict) {
   constexpr std::array kNames = {"match",         "pixels_differ",    "nan",

@@ -6,6 +6,7 @@
 #include "base/make_error.h"
 #include "base/number.h"
 #include "formats/read/input_file.h"
+#include "platform/files.h"
 #include "platform/output_file.h"
 #include "platform/text_decoder.h"
 
@@ -42,7 +43,7 @@ bool is_number(std::string_view word) {
 class LockReader {
  public:
   /// Refuses what is not a lock file, or is too new.
-  explicit LockReader(const std::filesystem::path& path) : name_(path) {
+  explicit LockReader(const std::filesystem::path& path) : name_(path.string()) {
     InputFile file(path);
     if (file.size() > kMaxBytes) throw file.error("a lock file has at most 32 MiB");
     text_ = decode_text(file.head(kMaxBytes), name_);
@@ -145,9 +146,7 @@ std::string lock_text(const Lock& lock) {
 Lock read_lock(const std::filesystem::path& path) { return LockReader(path).read_body(); }
 
 void write_lock(const std::filesystem::path& path, const Lock& lock) {
-  std::error_code ignored;
-  if (std::filesystem::is_regular_file(path, ignored) &&
-      !std::filesystem::is_empty(path, ignored)) {
+  if (file_status(path).size > 0) {
     const LockReader only_a_lock_is_replaced(path);
   }
   write_text_file(path, lock_text(lock));

@@ -1,4 +1,4 @@
-#include "platform/control_group.h"
+#include "platform/posix/control_group.h"
 
 #include <algorithm>
 #include <fstream>

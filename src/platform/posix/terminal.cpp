@@ -19,4 +19,6 @@ std::size_t read_standard_input(std::span<char> buffer) {
   return count;
 }
 
+std::filesystem::path standard_input_path() { return "/dev/stdin"; }
+
 }  // namespace texkiln
