@@ -7,6 +7,7 @@ option(TEXKILN_BENCH "Build the benchmark" OFF)
 option(TEXKILN_WERROR "Treat compiler warnings as errors" OFF)
 option(TEXKILN_UNITY "Compile the files of a folder in batches, which halves a whole build" ON)
 option(TEXKILN_CORE_ONLY "Build only the parts that need no image library (for cross builds)" OFF)
+option(TEXKILN_STANDALONE "Link every library into the program, for the archives" OFF)
 option(TEXKILN_INSTALL "Make the install rules, and what only they need" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -18,6 +19,9 @@ else()
   include(cmake/Subproject.cmake)
 endif()
 
+if(TEXKILN_STANDALONE)
+  include(cmake/Standalone.cmake)
+endif()
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 

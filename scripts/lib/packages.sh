@@ -9,6 +9,21 @@ test_packages=(
   catch2 dpkg-dev file fish gdal-bin git imagemagick jq libdevil-dev make man-db openimageio-tools
   optipng pngcheck qemu-user time webp zsh
 )
+archive_packages=(
+  dpkg-dev jq
+)
+archive_test_packages=(
+  libtiff-tools unzip
+)
+mingw_packages=(
+  g++-mingw-w64-x86-64-posix
+)
+windows_packages=(
+  catch2 libz-mingw-w64-dev nasm zip
+)
+wine_packages=(
+  wine wine64
+)
 bench_packages=(
   gdal-bin libnoise-dev openimageio-tools
 )
