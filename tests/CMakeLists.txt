@@ -12,15 +12,6 @@ target_compile_options(test_support PRIVATE -O0)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC Catch2::Catch2 texkiln_platform)
 
-add_library(test_bake STATIC support/bake.cpp)
-texkiln_configure_target(test_bake)
-target_link_libraries(test_bake PUBLIC test_support texkiln_api)
-
-add_library(test_shell STATIC support/shell.cpp)
-texkiln_configure_target(test_shell)
-target_link_libraries(test_shell PUBLIC test_support)
-add_dependencies(test_shell texkiln_cli)
-
 # Declares the tests of one folder as the program and the CTest test NAME_tests.
 #   texkiln_tests(NAME SOURCES file... LIBRARIES target...)
 function(texkiln_tests name)
@@ -32,6 +23,23 @@ function(texkiln_tests name)
   target_link_libraries(${name}_tests PRIVATE test_support ${tests_LIBRARIES})
   add_test(NAME ${name}_tests COMMAND ${name}_tests)
 endfunction()
+
+# The tests that run a shell reach an archive's program from the ordinary build: see
+# scripts/test-archive.
+if(TEXKILN_STANDALONE)
+  add_subdirectory(hashes)
+  add_subdirectory(readers)
+  return()
+endif()
+
+add_library(test_bake STATIC support/bake.cpp)
+texkiln_configure_target(test_bake)
+target_link_libraries(test_bake PUBLIC test_support texkiln_api)
+
+add_library(test_shell STATIC support/shell.cpp)
+texkiln_configure_target(test_shell)
+target_link_libraries(test_shell PUBLIC test_support)
+add_dependencies(test_shell texkiln_cli)
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(folder IN LISTS folders)

@@ -44,7 +44,7 @@ TEST_CASE("explain gives the memory to within a factor of two") {
   }
 }
 
-TEST_CASE("a bake that can make do with less memory is not refused") {
+TEST_CASE("a bake that can make do with less memory is not refused", "[posix]") {
   if (kSanitized) return;
   const Shell shell;
   shell.output_of("ulimit -v 2097152; texkiln bake --size 256 -o a.exr -e '" + many_blurs() + "'");

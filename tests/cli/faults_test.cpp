@@ -60,7 +60,8 @@ class FaultyBake {
   std::vector<std::string> whole_;
 };
 
-TEST_CASE("a full disk at any write, a failed close or a signal leaves the old files") {
+TEST_CASE("a full disk at any write, a failed close or a signal leaves the old files",
+          "[dynamic]") {
   if (kSanitized) return;
   for (const std::string format : kFormats) {
     INFO(format);
@@ -77,7 +78,7 @@ TEST_CASE("a full disk at any write, a failed close or a signal leaves the old f
   }
 }
 
-TEST_CASE("a failed rename leaves whole files") {
+TEST_CASE("a failed rename leaves whole files", "[dynamic]") {
   if (kSanitized) return;
   FaultyBake bake("png", "rename");
   CHECK(bake.check_fault_at(1) == 3);
@@ -86,7 +87,7 @@ TEST_CASE("a failed rename leaves whole files") {
   CHECK(bake.check_fault_at(2, SIGTERM) == 128 + SIGTERM);
 }
 
-TEST_CASE("a failed allocation exits 3 and leaves whole files") {
+TEST_CASE("a failed allocation exits 3 and leaves whole files", "[dynamic]") {
   if (kSanitized) return;
   for (const std::string format : kFormats) {
     // Only the last allocations are the writers'. These three formats call on libraries.
@@ -103,7 +104,7 @@ TEST_CASE("a failed allocation exits 3 and leaves whole files") {
   }
 }
 
-TEST_CASE("a closed pipe, a full device and a read-only folder exit 3") {
+TEST_CASE("a closed pipe, a full device and a read-only folder exit 3", "[posix]") {
   const Shell shell;
   const auto check_fails = [&](const std::string& script, const char* cause) {
     const Outcome outcome = shell.run(script);
@@ -128,7 +129,7 @@ TEST_CASE("a closed pipe, a full device and a read-only folder exit 3") {
   CHECK(shell.files() == std::vector<std::string>{"kept/a.png"});
 }
 
-TEST_CASE("a pipe or a link is written through, not replaced") {
+TEST_CASE("a pipe or a link is written through, not replaced", "[posix]") {
   CHECK(Shell()
             .run("set -e; bake='texkiln bake -e u --size 4 --format exr -o'; $bake a\n"
                  "mkfifo pipe; timeout 60 cat pipe >b & $bake pipe; wait; test -p pipe; cmp a b\n"

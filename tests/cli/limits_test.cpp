@@ -9,7 +9,8 @@ namespace texkiln::test {
 namespace {
 
 Outcome run_capped(const Shell& shell, const std::string& command, const std::string& input = "") {
-  return shell.run((kSanitized ? "" : "ulimit -v 2097152 -t 5; ") + command, input);
+  const bool needs_addresses = kSanitized || tests_windows();
+  return shell.run((needs_addresses ? "" : "ulimit -v 2097152 -t 5; ") + command, input);
 }
 
 Outcome bake_capped(const Shell& shell, const std::string& preset, const std::string& flags = "") {
@@ -118,7 +119,7 @@ TEST_CASE("images and lines of input are limited") {
   }
 }
 
-TEST_CASE("a job that cannot fit in memory is refused with the amount") {
+TEST_CASE("a job that cannot fit in memory is refused with the amount", "[posix]") {
   if (kSanitized) return;
   check_refused("erode(perlin(), resolution=16384)", "", "GiB of memory, but only", Shell(), 3);
   check_refused("u", "--size 65536x65536x16 --mips --format dds", "GiB of memory, but only",

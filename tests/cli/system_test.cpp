@@ -9,7 +9,7 @@ namespace texkiln::test {
 namespace {
 
 #ifdef __x86_64__
-TEST_CASE("a SIMD target is chosen only if the CPU has all that it was compiled for") {
+TEST_CASE("a SIMD target is chosen only if the CPU has all that it was compiled for", "[posix]") {
   if (kSanitized) return;
   const Shell shell;
   const auto chosen_on = [&](const std::string& cpu) {
@@ -25,7 +25,7 @@ TEST_CASE("a SIMD target is chosen only if the CPU has all that it was compiled 
 }
 #endif
 
-TEST_CASE("more outputs than open files bake, in every way of writing") {
+TEST_CASE("more outputs than open files bake, in every way of writing", "[posix]") {
   const Shell shell;
   shell.output_of("for i in $(seq 100); do echo \"out o$i = u / $i\"; done >p.kiln");
   for (const std::string flags :
@@ -38,7 +38,7 @@ TEST_CASE("more outputs than open files bake, in every way of writing") {
   }
 }
 
-TEST_CASE("control characters reach the terminal as text") {
+TEST_CASE("control characters reach the terminal as text", "[posix]") {
   const Shell shell;
   shell.write(
       "\x1b[2J.kiln",

@@ -45,10 +45,12 @@ class Locked : public Shell {
 TEST_CASE("compare") {
   const Shell shell;
   shell.write("a.r8", std::string(6, '\x10'));
-  shell.write("b<&>.r8", std::string(5, '\x10') + '\x13');
-  const std::string compare = "texkiln compare a.r8 'b<&>.r8' --size 3x2 ";
+  const std::string odd = tests_windows() ? "b&.r8" : "b<&>.r8";
+  shell.write(odd, std::string(5, '\x10') + '\x13');
+  const std::string compare = "texkiln compare a.r8 '" + odd + "' --size 3x2 ";
   expect(shell, compare + "--diff d.png --junit j.xml", 1, {"1 of 6 pixels", "3 steps at 2,1"});
-  CHECK_THAT(shell.read("j.xml"), has("failures=\"1\"") && has("b&lt;&amp;&gt;.r8"));
+  CHECK_THAT(shell.read("j.xml"),
+             has("failures=\"1\"") && has(tests_windows() ? "b&amp;.r8" : "b&lt;&amp;&gt;.r8"));
   CHECK(json_from(shell, "texkiln inspect d.png")["files"][0]["width"] == 3);
   CHECK(json_from(shell, compare)["cases"][0]["comparison"]["largest_difference"] == 3);
   expect(shell, compare + "--tolerance 2", 1);
@@ -56,7 +58,7 @@ TEST_CASE("compare") {
   CHECK(!std::filesystem::exists(shell / "d.png"));
   CHECK(shell.run(compare + "--tolerance 3 -q").err.empty());
 
-  expect(shell, "texkiln compare a.r8 'b<&>.r8' --size 2x1 --channels 3", 1, {"in channel 2"});
+  expect(shell, "texkiln compare a.r8 '" + odd + "' --size 2x1 --channels 3", 1, {"in channel 2"});
   expect(shell, "cp a.r8 a.raw; texkiln compare a.r8 a.raw --size 3x2 --bits 8", 0);
   expect(shell, "texkiln compare a.r8 a.r8", 2, {"give its size"});
   expect(shell, "texkiln compare a.r8 nothing.r8", 2, {"`nothing.r8` does not exist"});
@@ -157,12 +159,13 @@ TEST_CASE("A failed update or an interrupted check leaves everything as it was")
   expect(shell, check + "u --update && cp -r g old", 0);
   const Names before = shell.files();
   expect(shell, check + "'sqrt(0.6 - u)' --update", 1, {"NaN"});
-  // Job control keeps the shell from having its child ignore SIGINT.
+  // Job control keeps the shell from having its child ignore SIGINT. Wine turns that into Ctrl-C,
+  // and passes on the low byte of Windows's status.
   expect(shell,
          "set -m\n" + check +
              "'fbm(simplex())' --size 40000 --threads 1 &\n"
              "until ls .texkiln-* || ! kill -0 $!; do sleep 0.01; done; kill -INT $!; wait $!",
-         130);
+         tests_windows() ? 0x3A : 130);
   expect(shell, "diff -r g old", 0);
   CHECK(shell.files() == before);
 }

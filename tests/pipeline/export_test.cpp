@@ -31,6 +31,7 @@ double setting(const nlohmann::json& report, const char* key, int seed = 0) {
 TEST_CASE("Make and Ninja rebake when a used file changes, whatever it is called") {
   const std::string name = GENERATE("plain", "a b", "a#b", "a$b", "a:b", "100%", "caf\xC3\xA9");
   const std::string tool = GENERATE("make", "ninja");
+  if (is_barred_name(name)) return;
   CAPTURE(name, tool);
   const Shell shell;
   shell.write("main.kiln", "use \"" + name + ".kiln\"\nperlin(freq=k)");
@@ -53,11 +54,13 @@ TEST_CASE("Make and Ninja rebake when a used file changes, whatever it is called
 
 TEST_CASE("A depfile lists every file, and appears only on success") {
   const Shell shell;
-  shell.write("a\\ b.kiln", "out a = image(\"m.png\"); out b = a");
+  const std::string name = tests_windows() ? "a b.kiln" : "a\\ b.kiln";
+  const std::string escaped = tests_windows() ? "a\\ b.kiln" : "a\\\\\\ b.kiln";
+  shell.write(name, "out a = image(\"m.png\"); out b = a");
   expect(shell, "texkiln bake -e u --size 8 -o m.png", 0);
-  const std::string bake = "texkiln bake 'a\\ b.kiln' --size 8 -o 'o/{name}.png' --depfile ";
+  const std::string bake = "texkiln bake '" + name + "' --size 8 -o 'o/{name}.png' --depfile ";
   CHECK(shell.output_of(bake + "-") ==
-        "o/a.png o/b.png: \\\n  a\\\\\\ b.kiln \\\n  m.png\na\\\\\\ b.kiln:\nm.png:\n");
+        "o/a.png o/b.png: \\\n  " + escaped + " \\\n  m.png\n" + escaped + ":\nm.png:\n");
 
   const Names before = shell.files();
   expect(shell, bake + "new/../m.png", 2, {"m.png, which is an input"});

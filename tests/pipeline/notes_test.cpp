@@ -144,6 +144,7 @@ TEST_CASE("every storage flag that changes a sample changes the lock") {
 TEST_CASE("Make follows a name that looks like a pattern, and Ninja does or a note says not") {
   const std::string folder = GENERATE("d[1]", "d*", "d?", "d^", "d<", "d`");
   const bool with_decoy = GENERATE(false, true);
+  if (is_barred_name(folder)) return;
   CAPTURE(folder, with_decoy);
   const Shell shell;
   shell.write("p.kiln", "use \"" + folder + "/l.kiln\"\nperlin(freq=k)");

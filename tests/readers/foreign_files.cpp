@@ -59,7 +59,7 @@ std::vector<double> pattern(int channels, int bits) {
 void write_png(const std::filesystem::path& path, const PngKind& kind) {
   constexpr std::array kTypes = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                                  PNG_COLOR_TYPE_RGBA};
-  std::FILE* const file = std::fopen(path.c_str(), "wb");
+  std::FILE* const file = std::fopen(path.string().c_str(), "wb");
   png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
   png_infop info = png_create_info_struct(png);
   png_init_io(png, file);
@@ -94,7 +94,7 @@ void write_png(const std::filesystem::path& path, const PngKind& kind) {
 
 void write_tiff(const std::filesystem::path& path, const TiffKind& kind,
                 const std::vector<double>& samples) {
-  TIFF* const tiff = TIFFOpen(path.c_str(), kind.big_endian ? "wb" : "wl");
+  TIFF* const tiff = TIFFOpen(path.string().c_str(), kind.big_endian ? "wb" : "wl");
   const std::vector<std::pair<int, int>> tags = {
       {TIFFTAG_IMAGEWIDTH, kWidth},
       {TIFFTAG_IMAGELENGTH, kHeight},
@@ -153,12 +153,12 @@ void write_exr(const std::filesystem::path& path, const ExrKind& kind) {
   }
   if (kind.tiled) {
     header.setTileDescription({kTile, kTile});
-    Imf::TiledOutputFile file(path.c_str(), header);
+    Imf::TiledOutputFile file(path.string().c_str(), header);
     file.setFrameBuffer(buffer);
     file.writeTiles(0, file.numXTiles() - 1, 0, file.numYTiles() - 1);
   } else {
     header.lineOrder() = Imf::DECREASING_Y;
-    Imf::OutputFile file(path.c_str(), header);
+    Imf::OutputFile file(path.string().c_str(), header);
     file.setFrameBuffer(buffer);
     file.writePixels(kHeight);
   }
@@ -166,7 +166,7 @@ void write_exr(const std::filesystem::path& path, const ExrKind& kind) {
 
 void write_luminance_chroma_exr(const std::filesystem::path& path) {
   const std::vector<Imf::Rgba> row(32, Imf::Rgba(0.5F, 0.25F, 0.125F));
-  Imf::RgbaOutputFile file(path.c_str(), 32, 16, Imf::WRITE_YC);
+  Imf::RgbaOutputFile file(path.string().c_str(), 32, 16, Imf::WRITE_YC);
   file.setFrameBuffer(row.data(), 1, 0);
   file.writePixels(16);
 }
@@ -175,7 +175,8 @@ void write_with_stb(const std::filesystem::path& path, int channels) {
   const std::vector<double> samples = pattern(channels, 8);
   const std::vector<float> floats(samples.begin(), samples.end());
   const std::string bytes = bytes_of<std::uint8_t>(samples);
-  const char* const name = path.c_str();
+  const std::string text = path.string();
+  const char* const name = text.c_str();
   const std::filesystem::path extension = path.extension();
   if (extension == ".tga") stbi_write_tga(name, kWidth, kHeight, channels, bytes.data());
   if (extension == ".bmp") stbi_write_bmp(name, kWidth, kHeight, channels, bytes.data());

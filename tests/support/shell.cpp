@@ -3,16 +3,19 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "support/paths.h"
 
 namespace texkiln::test {
 
 Outcome Shell::run(const std::string& command, const std::string& input) const {
+  const char* other = std::getenv("TEXKILN_TEST_BIN");
+  const std::string programs = other != nullptr ? other : build_folder();
   const TempFolder streams;
   streams.write("in", input);
   streams.write("script",
-                "PATH='" + build_folder() + "':$PATH\ncd '" + path().string() + "'\n" + command);
+                "PATH='" + programs + "':$PATH\ncd '" + path().string() + "'\n" + command);
   const std::string line = "cd '" + streams.path().string() + "' && bash script <in >out 2>err";
   const int status = std::system(line.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), streams.read("out"),

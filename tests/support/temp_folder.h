@@ -1,9 +1,9 @@
 // A folder for one test's files, removed afterwards.
 #pragma once
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include <sstream>
 #include <stdexcept>
 #include <string>
@@ -14,9 +14,10 @@ namespace texkiln::test {
 class TempFolder {
  public:
   TempFolder() {
-    std::string pattern = std::filesystem::temp_directory_path() / "texkiln-test-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("mkdtemp failed");
-    path_ = pattern;
+    do {
+      path_ = std::filesystem::temp_directory_path() /
+              ("texkiln-test-" + std::to_string(std::random_device()()));
+    } while (!std::filesystem::create_directory(path_));
   }
   ~TempFolder() {
     std::error_code ignored;
