@@ -14,6 +14,9 @@ double available_memory();
 /// read.
 double resident_memory();
 
+/// Hands back to the system the free memory that lies between blocks of the heap.
+void release_free_memory();
+
 /// Throws a resource error that names `purpose` and both amounts, unless `bytes` are available.
 void require_memory(double bytes, std::string_view purpose);
 

@@ -9,6 +9,7 @@
 
 #include "base/exact_math.h"
 #include "base/hash.h"
+#include "platform/memory.h"
 #include "raster/landscape.h"
 #include "raster/resample.h"
 
@@ -185,7 +186,10 @@ class Erosion {
 
     Landscape land(std::move(ground), level.grid, terrain_.has_sea ? &input_ : nullptr,
                    level.restraints ? &*level.restraints : nullptr, {threads_, simd_});
-    if (level.last) input_ = {};
+    if (level.last) {
+      input_ = {};
+      release_free_memory();  // The coarser grids left holes, and the peak comes now.
+    }
     for (int left = steps - 1; left >= 0; --left) {
       // Sediment comes near the end, which leaves the rivers time to cross it.
       const bool depositing = left == 3 && (level.size > kCoarsest || level.last);

@@ -38,4 +38,6 @@ double available_memory() {
   return std::max(bytes, 0.0);
 }
 
+void release_free_memory() { HeapCompact(GetProcessHeap(), 0); }
+
 }  // namespace texkiln
