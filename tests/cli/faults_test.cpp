@@ -152,6 +152,8 @@ TEST_CASE("outputs stay in their folder, and never replace an input") {
   for (const std::string words :
        {"p.kiln -o in.csv", "p.kiln -o hard.csv", "p.kiln -o soft.csv", "p.kiln -o new/../in.csv",
         "p.kiln -o lib.kiln", "p.kiln -o p.kiln", "- -o p.kiln <p.kiln"}) {
+    // Wine cannot identify a file that bash opened. tests/archives has cmd open it.
+    if (tests_windows() && words.starts_with("- ")) continue;
     const Outcome outcome = shell.run("texkiln bake --size 4 --format csv " + words);
     CHECK(outcome.status == 2);
     CHECK_THAT(outcome.err, has("is an input"));
