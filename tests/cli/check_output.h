@@ -1,6 +1,8 @@
 // Short scripts, and the words that they must print.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <string>
 #include <utility>
@@ -25,8 +27,8 @@ two='out a = u; out b = 1 - u'
 /// Runs each script in a new folder, and compares the words that it prints.
 inline void check_output(std::initializer_list<std::pair<std::string, const char*>> cases) {
   for (const auto& [script, expected] : cases) {
-    const Outcome outcome =
-        Shell().run(kHelpers + "{ " + script + "\n} | xargs -0 echo | tr -s ' \\n' ' '");
+    const Outcome outcome = Shell().run(
+        fmt::format("{}{{ {}\n}} | xargs -0 echo | tr -s ' \\n' ' '", kHelpers, script));
     INFO(script << "\n" << outcome.err);
     CHECK(outcome.status == 0);
     const std::size_t first = outcome.out.find_first_not_of(' ');
